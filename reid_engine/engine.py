@@ -50,9 +50,8 @@ class Engine:
     def warm_up(self) -> None:
         """Load the models now, so that the first person to search does not wait for it."""
         blank = np.zeros((64, 64, 3), np.uint8)
-        for count in {1, self.runtime.threads}:
-            self.detect([blank] * count, second_look=False)
-            self.embed([(blank, WHOLE_PICTURE)] * count)
+        self.detect([blank], second_look=False)
+        self.embed([(blank, WHOLE_PICTURE)])
         self.segment([(blank, WHOLE_PICTURE)])
 
     def description(self) -> dict[str, str]:

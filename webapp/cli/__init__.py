@@ -1,5 +1,11 @@
-"""The `homeward` command. Each subcommand is one module here, imported only when it runs."""
+"""The `homeward` command. Each subcommand is one module here, imported only when it runs.
 
+Those modules import slow libraries inside their functions, so that help and a mistyped option are
+answered at once, and each command loads only what it uses.
+"""
+
+import atexit
+import gc
 import os
 from collections.abc import Mapping
 from importlib import import_module
@@ -80,3 +86,6 @@ class LazyGroup(click.Group):
 @click.version_option(package_name="homeward")
 def main() -> None:
     """Reunite lost pets with their people by recognising the animal in photos and videos."""
+    # Modules are never garbage, yet the collector would go through them as they load and at exit.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)

@@ -7,10 +7,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from reid_engine.config import SetupError
-from reid_engine.curation.cleaning import clean
-from reid_engine.curation.export import count_steps, write_dataset
 from reid_engine.curation.listings import KINDS, Listing, read_listings
-from reid_engine.engine import Engine
 from reid_engine.evaluation.table import markdown_table
 
 
@@ -57,6 +54,10 @@ def command(folder: Path | None, site: bool, out: Path, kind: str, verbose: bool
 
 
 def _curate(listings: list[Listing], out: Path, verbose: bool) -> None:
+    from reid_engine.curation.cleaning import clean
+    from reid_engine.curation.export import count_steps, write_dataset
+    from reid_engine.engine import Engine
+
     engine = Engine()
     outcomes = clean(engine, listings)
     for outcome in outcomes if verbose else []:

@@ -7,13 +7,7 @@ import click
 from click.core import ParameterSource
 
 from reid_engine.config import SetupError
-from reid_engine.engine import Engine
-from reid_engine.evaluation.comparison import NothingToScore, compare
-from reid_engine.evaluation.labelled import read_labelled
-from reid_engine.evaluation.page import render_page
-from reid_engine.evaluation.report import LEGEND
 from reid_engine.evaluation.table import markdown_table
-from reid_engine.evaluation.tracks import score_fusion, score_table
 from reid_engine.evaluation.views import View
 from reid_engine.video.box_table import TableError
 
@@ -67,6 +61,9 @@ def command(
     A folder holds SPECIES/ANIMAL/photos or ANIMAL/photos. A CSV file holds a video's boxes with
     their true `identity`, and is scored if it has the `individual` of `homeward track --boxes`.
     """
+    from reid_engine.evaluation.comparison import NothingToScore
+    from reid_engine.evaluation.tracks import score_fusion, score_table
+
     try:
         if path.is_dir():
             _refuse({"truth", "fuse"}, "is for a table of boxes, not a folder")
@@ -98,6 +95,12 @@ def _photos(
     out: Path,
     as_json: bool,
 ) -> None:
+    from reid_engine.engine import Engine
+    from reid_engine.evaluation.comparison import compare
+    from reid_engine.evaluation.labelled import read_labelled
+    from reid_engine.evaluation.page import render_page
+    from reid_engine.evaluation.report import LEGEND
+
     out.mkdir(parents=True, exist_ok=True)
     engine = Engine()
     encoders = encoders or (engine.config.encoder,)

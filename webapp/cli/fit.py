@@ -7,11 +7,6 @@ import click
 import numpy as np
 
 from reid_engine.config import SetupError
-from reid_engine.engine import Engine
-from reid_engine.evaluation.labelled import read_labelled
-from reid_engine.evaluation.provenance import marks
-from reid_engine.evaluation.views import embed_photos
-from reid_engine.training.fitting import TooFewAnimals, fit_head
 
 
 @click.command("fit")
@@ -29,6 +24,12 @@ def command(folder: Path, out: Path) -> None:
     FOLDER holds SPECIES/ANIMAL/photos or ANIMAL/photos. Name animals SOURCE-NUMBER, such as
     northside-07, so that the calibration is fitted across shelters and not within one.
     """
+    from reid_engine.engine import Engine
+    from reid_engine.evaluation.labelled import read_labelled
+    from reid_engine.evaluation.provenance import marks
+    from reid_engine.evaluation.views import embed_photos
+    from reid_engine.training.fitting import TooFewAnimals, fit_head
+
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
         engine, animals = Engine(), read_labelled(folder)

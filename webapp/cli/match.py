@@ -1,13 +1,17 @@
 """`homeward match`: rank one folder of animals against another, with no server."""
 
+from __future__ import annotations
+
 import json
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from reid_engine.config import SetupError
-from reid_engine.engine import Engine
-from reid_engine.matching import Ranking, match_folders
+
+if TYPE_CHECKING:
+    from reid_engine.matching import Ranking
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
@@ -24,6 +28,9 @@ def command(gallery: Path, queries: Path, top: int, as_json: bool) -> None:
 
     In both folders each photo or video, or each subfolder of them, is one animal.
     """
+    from reid_engine.engine import Engine
+    from reid_engine.matching import match_folders
+
     try:
         ranking = match_folders(Engine(), gallery, queries, top)
     except (SetupError, OSError) as error:

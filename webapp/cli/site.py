@@ -9,18 +9,21 @@ import django
 
 from reid_engine.folders import data_dir
 from webapp.refusals import Refusal
-from webapp.services.manage import database
+from webapp.services.loading import loading
 
 
 def load_django() -> None:
     """Call this before importing anything that imports Django's models."""
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "webapp.settings")
-    django.setup()
+    with loading():
+        django.setup()
 
 
 @contextmanager
 def own_servers(may_be_new: bool = False) -> Iterator[None]:
     """For a command that also works while the site is down."""
+    from webapp.services.manage import database
+
     if not (may_be_new or os.environ.get("DATABASE_URL") or (data_dir() / "postgres").exists()):
         raise click.ClickException(f"{data_dir()} holds no site. Name its folder with --data-dir.")
     with database():

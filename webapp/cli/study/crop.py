@@ -6,8 +6,6 @@ import click
 from PIL import Image
 from tqdm import tqdm
 
-from reid_engine.recognition.appearance import prepared
-from reid_engine.recognition.examples import by_picture
 from webapp.cli.study.preparing import describer_of, preparation_options
 from webapp.cli.study.shared import FOLDER, plain_errors, read_study
 
@@ -21,6 +19,9 @@ def command(folder: Path, out: Path, heading: bool, clahe: bool) -> None:
 
     A crop that is already there is left as it is, so give other options another folder.
     """
+    from reid_engine.recognition.appearance import prepared
+    from reid_engine.recognition.examples import by_picture
+
     if out.resolve().is_relative_to(folder.resolve()):
         raise click.UsageError("OUT must lie outside FOLDER, or the crops would join the study.")
     study, engine, crops = read_study(folder)

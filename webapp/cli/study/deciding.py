@@ -1,14 +1,19 @@
 """What the commands that record a decision have in common."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from reid_engine.networks.catalogue import Individual, make_catalogue
-from reid_engine.networks.decisions import Decision
 from webapp.cli.study.shared import Catalogued, plain_errors
+
+if TYPE_CHECKING:
+    from reid_engine.networks.catalogue import Individual
+    from reid_engine.networks.decisions import Decision
 
 
 def keys_of(found: Catalogued, crops: Iterable[str]) -> tuple[str, ...]:
@@ -33,6 +38,8 @@ def individuals_of(found: Catalogued, keys: Iterable[str]) -> list[Individual]:
 
 def decide(found: Catalogued, decision: Decision) -> None:
     """Records it, and shows what has become of the individual."""
+    from reid_engine.networks.catalogue import make_catalogue
+
     with plain_errors():
         decisions = [*found.study.decisions(), decision]
         found.study.save_decisions(decisions)

@@ -7,10 +7,6 @@ from pathlib import Path
 import click
 
 from reid_engine.evaluation.table import markdown_table
-from reid_engine.recognition.classifiers import USUAL_ENCODERS, classifiers
-from reid_engine.recognition.experiment import run_experiment
-from reid_engine.recognition.plots import experiment_svg
-from reid_engine.recognition.sessions import read_samples
 from webapp.cli.study.preparing import (
     describer_of,
     json_option,
@@ -27,7 +23,7 @@ from webapp.cli.study.shared import FOLDER, OUTPUT, read_study
     "--encoder",
     "encoders",
     multiple=True,
-    default=USUAL_ENCODERS,
+    default=("resnet18.a1_in1k", "resnet50.a1_in1k", "dinov2-small"),
     show_default=True,
     help="A transformers or timm image model to compare with the reference book. Repeat it.",
 )
@@ -43,6 +39,11 @@ def command(
     FOLDER holds DAY/SESSION/ANIMAL/files, with days named like day-5 or 2024-05-01. Files with
     capture times may lie in ANIMAL/files, and an hour's break then starts a session.
     """
+    from reid_engine.recognition.classifiers import classifiers
+    from reid_engine.recognition.experiment import run_experiment
+    from reid_engine.recognition.plots import experiment_svg
+    from reid_engine.recognition.sessions import read_samples
+
     study, engine, crops = read_study(folder)
     with learning_errors():
         samples = read_samples(crops)

@@ -6,12 +6,7 @@ from pathlib import Path
 
 import click
 
-from reid_engine.engine import Engine
 from reid_engine.evaluation.table import markdown_table
-from reid_engine.recognition.examples import example_of
-from reid_engine.recognition.identifying import identify_together
-from reid_engine.recognition.saved import load_book
-from reid_engine.studies.folder import Study
 from webapp.cli.study.preparing import json_option
 from webapp.cli.study.shared import FOLDER, catalogue_study, plain_errors, read_crops
 
@@ -22,6 +17,12 @@ from webapp.cli.study.shared import FOLDER, catalogue_study, plain_errors, read_
 @json_option
 def command(folder: Path, new: Path, as_json: bool) -> None:
     """Name each animal in the folder NEW as one of FOLDER's individuals, or as a new one."""
+    from reid_engine.engine import Engine
+    from reid_engine.recognition.examples import example_of
+    from reid_engine.recognition.identifying import identify_together
+    from reid_engine.recognition.saved import load_book
+    from reid_engine.studies.folder import Study
+
     with plain_errors():
         book, describer = load_book(Engine(), Study(folder))
         describer = replace(describer, study=Study(new))

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import click
 
-from reid_engine.networks.decisions import Decision, Verdict
 from webapp.cli.study.deciding import decide, individuals_of, keys_of
 from webapp.cli.study.shared import FOLDER, catalogue_study
 
@@ -14,6 +13,8 @@ from webapp.cli.study.shared import FOLDER, catalogue_study
 @click.argument("crops", nargs=-1, required=True)
 def command(folder: Path, crops: tuple[str, ...]) -> None:
     """Join the individuals that CROPS belong to. If they already are one, confirm these crops."""
+    from reid_engine.networks.decisions import Decision, Verdict
+
     found = catalogue_study(folder)
     keys = keys_of(found, crops)
     if len(keys) < 2:

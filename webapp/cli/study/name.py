@@ -4,7 +4,6 @@ from pathlib import Path
 
 import click
 
-from reid_engine.networks.decisions import Decision, Verdict
 from webapp.cli.study.deciding import decide, individuals_of, keys_of
 from webapp.cli.study.shared import FOLDER, catalogue_study
 
@@ -15,6 +14,8 @@ from webapp.cli.study.shared import FOLDER, catalogue_study
 @click.argument("name")
 def command(folder: Path, crop: str, name: str) -> None:
     """Call the individual that CROP belongs to NAME. Two that get one name become one."""
+    from reid_engine.networks.decisions import Decision, Verdict
+
     name = " ".join(name.split())
     if not name:
         raise click.UsageError("The name is empty.")

@@ -1,19 +1,20 @@
 """What the commands that prepare and describe crops have in common."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
-from reid_engine.engine import Engine
-from reid_engine.parts.saved import saved_finder
-from reid_engine.recognition.describing import Describer
-from reid_engine.recognition.examples import TooFewExamples
-from reid_engine.recognition.preparation import Preparation
-from reid_engine.studies.folder import Study
 from webapp.cli.study.shared import plain_errors
+
+if TYPE_CHECKING:
+    from reid_engine.engine import Engine
+    from reid_engine.recognition.describing import Describer
+    from reid_engine.studies.folder import Study
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -27,11 +28,17 @@ def preparation_options(command: Command) -> Command:
 
 
 def describer_of(engine: Engine, study: Study, heading: bool, clahe: bool) -> Describer:
+    from reid_engine.parts.saved import saved_finder
+    from reid_engine.recognition.describing import Describer
+    from reid_engine.recognition.preparation import Preparation
+
     return Describer(engine, study, Preparation(heading, clahe), saved_finder(engine, study))
 
 
 @contextmanager
 def learning_errors() -> Iterator[None]:
+    from reid_engine.recognition.examples import TooFewExamples
+
     with plain_errors():
         try:
             yield

@@ -4,8 +4,6 @@ from pathlib import Path
 
 import click
 
-from reid_engine.networks.doubts import doubtful_pairs
-from reid_engine.studies.review import review_page
 from webapp.cli.study.shared import FOLDER, OUTPUT, catalogue_study, plain_errors
 
 
@@ -17,6 +15,9 @@ def command(folder: Path, output: Path) -> None:
 
     Each pair has its matched keypoints, and the command that records each answer.
     """
+    from reid_engine.networks.doubts import doubtful_pairs
+    from reid_engine.studies.review import review_page
+
     found = catalogue_study(folder)
     with plain_errors():
         doubts = doubtful_pairs(found.network, found.catalogue, found.study.decisions())

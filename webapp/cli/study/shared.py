@@ -1,23 +1,25 @@
 """What the study commands have in common."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from reid_engine.config import SetupError
-from reid_engine.engine import Engine
-from reid_engine.networks.catalogue import Catalogue, make_catalogue
-from reid_engine.networks.network import Network
-from reid_engine.parts.detector import PartFinder
-from reid_engine.parts.saved import saved_finder
-from reid_engine.search.head import Head
-from reid_engine.studies.crops import StudyCrop
-from reid_engine.studies.folder import DamagedStudy, Study
-from reid_engine.studies.linking import cached_network
-from reid_engine.studies.reading import Reading
+
+if TYPE_CHECKING:
+    from reid_engine.engine import Engine
+    from reid_engine.networks.catalogue import Catalogue
+    from reid_engine.networks.network import Network
+    from reid_engine.parts.detector import PartFinder
+    from reid_engine.studies.crops import StudyCrop
+    from reid_engine.studies.folder import Study
+    from reid_engine.studies.reading import Reading
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 OUTPUT = click.Path(dir_okay=False, path_type=Path)
@@ -38,6 +40,8 @@ class Catalogued:
 
 @contextmanager
 def plain_errors() -> Iterator[None]:
+    from reid_engine.studies.folder import DamagedStudy
+
     try:
         yield
     except (SetupError, DamagedStudy, OSError) as error:
@@ -45,6 +49,10 @@ def plain_errors() -> Iterator[None]:
 
 
 def read_study(folder: Path) -> tuple[Study, Engine, list[StudyCrop]]:
+    from reid_engine.engine import Engine
+    from reid_engine.parts.saved import saved_finder
+    from reid_engine.studies.folder import Study
+
     study = Study(folder)
     with plain_errors():
         engine = Engine()
@@ -52,6 +60,13 @@ def read_study(folder: Path) -> tuple[Study, Engine, list[StudyCrop]]:
 
 
 def catalogue_study(folder: Path) -> Catalogued:
+    from reid_engine.engine import Engine
+    from reid_engine.networks.catalogue import make_catalogue
+    from reid_engine.parts.saved import saved_finder
+    from reid_engine.search.head import Head
+    from reid_engine.studies.folder import Study
+    from reid_engine.studies.linking import cached_network
+
     study = Study(folder)
     with plain_errors():
         decisions, threshold = study.decisions(), study.threshold()

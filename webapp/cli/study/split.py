@@ -4,7 +4,6 @@ from pathlib import Path
 
 import click
 
-from reid_engine.networks.decisions import Decision, Verdict
 from webapp.cli.study.deciding import decide, individuals_of, keys_of
 from webapp.cli.study.shared import FOLDER, catalogue_study
 
@@ -21,6 +20,8 @@ from webapp.cli.study.shared import FOLDER, catalogue_study
 )
 def command(folder: Path, crops: tuple[str, ...], others: tuple[str, ...]) -> None:
     """Take CROPS, with their bursts, out of their individual, as one other individual."""
+    from reid_engine.networks.decisions import Decision, Verdict
+
     found = catalogue_study(folder)
     keys, others = keys_of(found, crops), keys_of(found, others)
     if set(keys) & set(others):

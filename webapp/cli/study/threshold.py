@@ -5,8 +5,6 @@ from pathlib import Path
 
 import click
 
-from reid_engine.networks.plot import threshold_svg
-from reid_engine.studies.folder import Study
 from webapp.cli.study.shared import FOLDER, OUTPUT, catalogue_study, plain_errors
 
 
@@ -16,12 +14,16 @@ from webapp.cli.study.shared import FOLDER, OUTPUT, catalogue_study, plain_error
 @click.option("--plot", type=OUTPUT, help="Write the giant component's growth to this SVG file.")
 def command(folder: Path, chosen: str | None, plot: Path | None) -> None:
     """Show the threshold. A higher one joins fewer crops."""
+    from reid_engine.studies.folder import Study
+
     with plain_errors():
         if chosen is not None:
             Study(folder).save_threshold(_parse(chosen))
         found = catalogue_study(folder)
         threshold = found.catalogue.threshold
         if plot:
+            from reid_engine.networks.plot import threshold_svg
+
             plot.write_bytes(threshold_svg(found.network, threshold))
     click.echo(f"Threshold: {threshold:.3f}. Automatic: {found.network.threshold:.3f}.")
     click.echo(f"Individuals: {len(found.catalogue.individuals)}.")

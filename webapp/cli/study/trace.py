@@ -1,20 +1,14 @@
 """`homeward study trace`: the timelines of the animals that turned out to matter."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from reid_engine.networks.decisions import given_names
-from reid_engine.recognition.appearance import copies_for
-from reid_engine.recognition.book import Identification
-from reid_engine.recognition.examples import example_of
-from reid_engine.recognition.plots import timelines_svg
-from reid_engine.recognition.timelines import timelines
-from reid_engine.recognition.tracing import trace
-from reid_engine.studies.crops import StudyCrop
 from webapp.cli.study.deciding import keys_of
 from webapp.cli.study.preparing import (
     describer_of,
@@ -24,6 +18,10 @@ from webapp.cli.study.preparing import (
     write_plot,
 )
 from webapp.cli.study.shared import FOLDER, OUTPUT, Catalogued, catalogue_study
+
+if TYPE_CHECKING:
+    from reid_engine.recognition.book import Identification
+    from reid_engine.studies.crops import StudyCrop
 
 
 @click.command("trace")
@@ -48,6 +46,11 @@ def command(
     as_json: bool,
 ) -> None:
     """Find the labelled animals in FOLDER's earlier and later material. The rest stay unknown."""
+    from reid_engine.recognition.appearance import copies_for
+    from reid_engine.recognition.examples import example_of
+    from reid_engine.recognition.timelines import timelines
+    from reid_engine.recognition.tracing import trace
+
     found = catalogue_study(folder)
     with learning_errors():
         labels = _labels(found, typed)
@@ -60,6 +63,8 @@ def command(
         answers = trace(examples)
         times = [example.time for example in examples if example.time is not None]
         if plot and (stays := timelines(examples, answers)):
+            from reid_engine.recognition.plots import timelines_svg
+
             write_plot(plot, timelines_svg(stays, min(times), max(times)))
         elif plot:
             click.echo("There is nothing to plot, as these crops have no capture times.", err=True)
@@ -68,6 +73,8 @@ def command(
 
 
 def _labels(found: Catalogued, typed: Sequence[tuple[str, str]]) -> dict[str, str]:
+    from reid_engine.networks.decisions import given_names
+
     labels = {} if typed else given_names(found.study.decisions())
     for crop, spelled in typed:
         [key], name = keys_of(found, [crop]), " ".join(spelled.split())

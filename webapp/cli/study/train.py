@@ -1,15 +1,12 @@
 """`homeward study train`: from a catalogue to a reference book."""
 
+from __future__ import annotations
+
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from reid_engine.recognition.appearance import copies_for
-from reid_engine.recognition.book import ReferenceBook
-from reid_engine.recognition.examples import example_of
-from reid_engine.recognition.plots import curves_svg
-from reid_engine.recognition.saved import save_book
-from reid_engine.recognition.training import train_book
 from webapp.cli.study.preparing import (
     describer_of,
     learning_errors,
@@ -17,6 +14,9 @@ from webapp.cli.study.preparing import (
     write_plot,
 )
 from webapp.cli.study.shared import FOLDER, OUTPUT, catalogue_study
+
+if TYPE_CHECKING:
+    from reid_engine.recognition.book import ReferenceBook
 
 _APART = {3600: "an hour", 60: "a minute", 1: "a second"}
 
@@ -30,6 +30,11 @@ def command(folder: Path, heading: bool, clahe: bool, plot: Path | None) -> None
 
     The catalogue is taken as true, so review it first.
     """
+    from reid_engine.recognition.appearance import copies_for
+    from reid_engine.recognition.examples import example_of
+    from reid_engine.recognition.saved import save_book
+    from reid_engine.recognition.training import train_book
+
     found = catalogue_study(folder)
     # By a crop, which outlasts a renaming.
     first_crop = {key: one.keys[0] for one in found.catalogue.individuals for key in one.keys}
@@ -42,6 +47,8 @@ def command(folder: Path, heading: bool, clahe: bool, plot: Path | None) -> None
         click.echo(f"Learned {len(book.individuals)} individuals from {len(crops)} crops.")
         click.echo(_validation(book))
         if plot and book.validation:
+            from reid_engine.recognition.plots import curves_svg
+
             write_plot(plot, curves_svg(book.validation, book.threshold))
 
 

@@ -1,12 +1,16 @@
 """`homeward study undo`: take back a merge, split or name."""
 
+from __future__ import annotations
+
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from reid_engine.networks.decisions import Decision
-from reid_engine.studies.folder import Study
 from webapp.cli.study.shared import FOLDER, plain_errors
+
+if TYPE_CHECKING:
+    from reid_engine.networks.decisions import Decision
 
 
 @click.command("undo")
@@ -15,6 +19,8 @@ from webapp.cli.study.shared import FOLDER, plain_errors
 @click.option("--list", "only_list", is_flag=True, help="Only list the decisions by number.")
 def command(folder: Path, number: int | None, only_list: bool) -> None:
     """Take back decision NUMBER, or else the last one."""
+    from reid_engine.studies.folder import Study
+
     study = Study(folder)
     with plain_errors():
         decisions = study.decisions()
