@@ -17,6 +17,7 @@ from webapp.jobs import broker, measures, queue
 from webapp.jobs.models import JobKind, Role
 from webapp.matching.models import Matcher
 from webapp.services.process import ready_file
+from webapp.storage import strays
 
 if TYPE_CHECKING:
     from webapp.matching.pool import Pools
@@ -65,6 +66,7 @@ def _begin(sender: Any, **_: Any) -> None:
             # The models have the cores. Idle BLAS and OpenMP threads would spin on them.
             threadpool_limits(1)
             broker.announce(role)
+            strays.start_sweeping()
             queue.wake_for_due_jobs(role)
     _say_ready(sender.hostname.partition("-")[0])
 
