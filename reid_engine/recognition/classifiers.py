@@ -15,7 +15,6 @@ from reid_engine.recognition.training import train_book
 from reid_engine.studies.crops import StudyCrop
 
 REFERENCE_BOOK = "reference book"
-USUAL_ENCODERS = ("resnet18.a1_in1k", "resnet50.a1_in1k", "dinov2-small")
 
 
 def classifiers(

@@ -25,7 +25,7 @@ def load_folder(
         species = click.Choice(Species.values, case_sensitive=False).convert(species, None, None)
     holder = named_by_operator(organisation) if organisation else None
     loading = FolderImport(kind, holder, {"species": species, **details_at(place)})
-    for name, paths in tqdm(animals.items(), "Sending", unit="animal"):
+    for name, paths in tqdm(animals.items(), "Sending", unit="animal", disable=None):
         loading.add(name, paths, folder)
     wait_for_photos(loading.reports)
     loading.conclude()

@@ -34,7 +34,7 @@ def wait_for_import(table_import: Import) -> None:
 
 def wait_for_photos(report_ids: Collection[int]) -> None:
     waiting, last_well = set(report_ids), time.monotonic()
-    with tqdm(desc="Recognising", total=len(waiting), unit="animal") as progress:
+    with tqdm(desc="Recognising", total=len(waiting), unit="animal", disable=None) as progress:
         while waiting:
             time.sleep(min(0.2 + len(waiting) / 1000, 3))
             if missing := missing_for_search():

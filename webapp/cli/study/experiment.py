@@ -41,7 +41,7 @@ def command(
     """
     from reid_engine.recognition.classifiers import classifiers
     from reid_engine.recognition.experiment import run_experiment
-    from reid_engine.recognition.plots import experiment_svg
+    from reid_engine.recognition.experiment_plot import experiment_svg
     from reid_engine.recognition.sessions import read_samples
 
     study, engine, crops = read_study(folder)
