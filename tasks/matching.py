@@ -13,7 +13,7 @@ from webapp.shelters.noticing import note_doubles
 
 
 def start(pools: Pools) -> dict[JobKind, Handler]:
-    pools.warm_up()
+    pools.catch_up()
     return {JobKind.RANK_REPORT: Handler(partial(rank_reports, pools), batch_size=4)}
 
 

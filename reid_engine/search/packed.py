@@ -6,6 +6,7 @@ from array import array
 from collections.abc import Collection, Iterator
 from math import isqrt
 from pathlib import Path
+from typing import Any
 
 import faiss
 import numpy as np
@@ -17,13 +18,13 @@ from reid_engine.values import Vectors
 # Below this many listings an exact scan is about as quick.
 COMPRESS_FROM = 20_000
 # One bit a dimension finds candidates in the nearest cells, and one byte a dimension sorts them.
-_COMPRESSED = "RR,IVF{cells},RaBitQfs,Refine(SQ8)"
+_FINDER, _SORTER = "RR,IVF{cells},RaBitQfs", "SQ8"
 _TRAINING_PER_CELL = 40
 # The share of the cells that a search opens, and the candidates that it sorts.
 _PROBED, _SORTED = 0.06, 400
 # Crowding is a mean over many neighbours, which hardly moves when a few are missed.
 _ROUGHLY = 0.15
-_AT_ONCE = 16_384
+_AT_ONCE = 8192
 
 
 class Packer:
@@ -44,16 +45,33 @@ class Packer:
 
     def finish(self) -> None:
         self._photos.close()
-        size, cells = len(self._keys), isqrt(len(self._keys))
-        kind = _COMPRESSED.format(cells=cells) if size >= COMPRESS_FROM else "Flat"
-        index = faiss.index_factory(self._dimensions, kind, faiss.METRIC_INNER_PRODUCT)
-        if not index.is_trained:
-            step = max(cells // _TRAINING_PER_CELL, 1)
-            index.train(np.concatenate([means[::step].copy() for means in self._means()]))
-        for means in self._means():
-            index.add(means)
+        if len(self._keys) < COMPRESS_FROM:
+            index: faiss.Index = faiss.IndexFlatIP(self._dimensions)
+            for means in self._means():
+                index.add(means)
+        else:
+            index = self._compress()
         faiss.write_index(index, str(self._folder / "index"))
         np.savez(self._folder / "listings.npz", keys=self._keys, starts=self._starts)
+
+    def _compress(self) -> faiss.Index:
+        """The sorter's bytes go straight to the disk, as the old index is still in memory."""
+        cells = isqrt(len(self._keys))
+        finder, sorter = (
+            faiss.index_factory(self._dimensions, kind, faiss.METRIC_INNER_PRODUCT)
+            for kind in (_FINDER.format(cells=cells), _SORTER)
+        )
+        step = max(cells // _TRAINING_PER_CELL, 1)
+        sample = np.concatenate([means[::step].copy() for means in self._means()])
+        finder.train(sample)
+        sorter.train(sample)
+        del sample
+        faiss.write_index(sorter, str(self._folder / "sorter"))
+        with (self._folder / "bytes").open("wb") as file:
+            for means in self._means():
+                finder.add(means)
+                sorter.sa_encode(means).tofile(file)
+        return finder
 
     def _means(self) -> Iterator[Vectors]:
         with (self._folder / "photos").open("rb") as file:
@@ -63,11 +81,23 @@ class Packer:
                 yield unit(np.add.reduceat(photos.reshape(-1, self._dimensions), starts[:-1]))
 
 
+def _read_index(folder: Path) -> faiss.Index:
+    index = faiss.read_index(str(folder / "index"))
+    if isinstance(index, faiss.IndexFlat):
+        return index
+    sorter: Any = faiss.read_index(str(folder / "sorter"))
+    sorter.ntotal = index.ntotal
+    sorter.codes.resize(index.ntotal * sorter.code_size)
+    with (folder / "bytes").open("rb") as file:
+        file.readinto(faiss.rev_swig_ptr(sorter.codes.data(), sorter.codes.size()))
+    return faiss.IndexRefine(index, sorter)
+
+
 class PackedShelf:
     """Listings can only leave it. It goes on working after its folder is deleted."""
 
     def __init__(self, folder: Path) -> None:
-        self._index = faiss.read_index(str(folder / "index"))
+        self._index = _read_index(folder)
         with np.load(folder / "listings.npz") as stored:
             self._keys, self._starts = stored["keys"], stored["starts"]
         self._present = np.ones(len(self._keys), bool)

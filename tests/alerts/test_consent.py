@@ -5,6 +5,7 @@ from django.test import Client
 from tests.alerts.people import ANA, BEN, confirmed_report, news, run_workers, verified_user
 from tests.harness.mail import link_in, text_of
 from tests.webapp.factories import make_report, make_user
+from webapp.accounts.belongings import gather
 from webapp.accounts.models import Organisation
 from webapp.alerts import contacts, recipients
 from webapp.alerts.models import Message
@@ -100,8 +101,9 @@ def test_only_a_verified_address_counts_as_confirmed(mail, verified, subject):
 def test_signing_in_later_releases_what_was_held(mail):
     report = make_report("lost", contact=ANA)
     news(report)
-    lifecycle.update(report, owner=verified_user(ANA))
-    recipients.confirm_signed_in()
+    send_due()
+    mail.messages.clear()
+    gather(verified_user(ANA), [], [])
     send_due()
     [message] = mail.messages
     assert "archived" in message["Subject"]

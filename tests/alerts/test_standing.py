@@ -16,7 +16,7 @@ def test_an_old_report_asks_once_and_is_archived_if_nobody_answers(mail):
     report = confirmed_report(name="Mel")
     assert [status_after(day, report) for day in (59, 61, 74, 76)] == ["open"] * 3 + ["archived"]
     assert [message["Subject"] for message in mail.messages] == [
-        "Does your report still stand? (Mel)",
+        "Is your report still needed? (Mel)",
         "We have archived your report (Mel)",
     ]
     lifecycle.reopen(report)

@@ -85,12 +85,13 @@ def test_test_reports_are_not_counted_learned_from_or_exported(tester):
     assert list(shareable_reports()) == []
     reunions.came_home(lost, found)
     assert learning.known_animals(VERSION) == []
-    assert {total for *_, total in figures.reports_by_kind()} == {0}
-    assert figures.median_time_to_reunion() is None
+    assert {total for *_, total in figures.reports_by_kind(figures.for_dashboard())} == {0}
+    assert figures.for_dashboard()["seconds_to_reunion"] is None
     assert not Entry.objects.exists()
 
     Report.objects.all().delete()
-    assert {(week.reports, week.reunions) for week in figures.latest_weeks()} == {(0, 0)}
+    weeks = figures.latest_weeks(figures.for_dashboard())
+    assert {(week.reports, week.reunions) for week in weeks} == {(0, 0)}
 
 
 def test_only_old_test_reports_expire(partner, tester):

@@ -71,7 +71,9 @@ def test_a_listing_that_is_put_again_is_found_once_and_as_it_is_now(snapshot):
     assert set(keys(gallery.search(ANIMALS[5][2:], top=2))) == {3, 15}
 
 
-@pytest.mark.parametrize("name", ["manifest.json", "1/index", "1/photos", "0/listings.npz"])
+@pytest.mark.parametrize(
+    "name", ["manifest.json", "1/index", "1/bytes", "1/photos", "0/listings.npz"]
+)
 @pytest.mark.parametrize("harm", [None, lambda data: data[:-9], lambda data: data[:-2] + b"\1\2"])
 def test_any_damage_is_noticed(snapshot, tmp_path, name, harm):
     file = shutil.copytree(snapshot, tmp_path / "copy") / name

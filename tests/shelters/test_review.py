@@ -22,7 +22,7 @@ def matched(shelter, probability=0.5, **fields):
 
 
 def queued(organisation):
-    return [(pair.ours_id, pair.theirs_id) for pair in queue_of(organisation)]
+    return [(pair.ours_id, pair.theirs_id) for pair in queue_of(organisation).pairs]
 
 
 def ids_of(*pairs):

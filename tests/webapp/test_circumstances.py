@@ -12,18 +12,24 @@ from reid_engine.search.gallery import Gallery
 from tests.webapp.factories import VERSION, make_report, run_match_worker, vector
 from webapp.matching import matchers, rankings
 from webapp.matching.models import PAGE, Match, Verdict
-from webapp.matching.prior import Circumstances, log_prior
+from webapp.matching.prior import ROW, log_prior, row_of
 from webapp.matching.vectors import photos_by_report
 from webapp.reports.actors import STRANGER
 from webapp.reports.grid import kilometres_between
+from webapp.reports.models import Report
 from webapp.uploads.models import Crop, Embedding
 
 HOME = {"latitude": -29.912, "longitude": -51.182}
 FAR = {"latitude": 38.72, "longitude": -9.14}
 DAY = date(2024, 5, 10)
 
-cells = st.none() | st.tuples(st.floats(-90, 90), st.floats(-180, 180))
-circumstances = st.builds(Circumstances, cells, st.none() | st.dates(), st.booleans())
+circumstances = st.builds(
+    Report,
+    cell_latitude=st.none() | st.floats(-90, 90),
+    cell_longitude=st.floats(-180, 180),
+    date=st.none() | st.dates(),
+    kind=st.sampled_from(["lost", "found"]),
+)
 
 
 def ranked(report):
@@ -45,7 +51,7 @@ def test_distance_is_measured_round_the_earth():
 
 @given(circumstances, st.lists(circumstances, min_size=1))
 def test_too_few_rivals_can_pass_a_likely_match_to_push_it_off_the_first_page(ours, theirs):
-    most_gained = np.exp(np.ptp(log_prior(ours, theirs)))
+    most_gained = np.exp(np.ptp(log_prior(ours, np.array([*map(row_of, theirs)], ROW))))
     assert most_gained * (1 - LIKELY_FROM) / LIKELY_FROM < 12.51 < PAGE
 
 

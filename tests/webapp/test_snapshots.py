@@ -59,7 +59,7 @@ def test_pgvector_and_a_snapshot_rank_as_the_exact_index_does(found, monkeypatch
 def test_every_worker_follows_the_changes_since_its_snapshot(found):
     snapshots.write(matchers.live())
     running = Pools()
-    running.warm_up()
+    running.catch_up()
     lifecycle.close(found[0])
     lifecycle.delete(found[1])
     newcomer, search = (

@@ -6,12 +6,14 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from webapp.accounts.models import Membership, Organisation, User
+from webapp.pages.administering import LongListAdmin
+from webapp.reports import lifecycle
 
 admin.site.site_header = admin.site.site_title = _("Homeward administration")
 
 
 @admin.register(User)
-class UserAdmin(DjangoUserAdmin):  # type: ignore[type-arg]
+class UserAdmin(LongListAdmin[User], DjangoUserAdmin):  # type: ignore[type-arg]
     ordering = ["email"]
     search_fields = ["email"]
     list_display = ["email", "is_staff", "joined_at"]
@@ -41,3 +43,10 @@ class OrganisationAdmin(admin.ModelAdmin[Organisation]):
     list_filter = ["kind", "verified"]
     autocomplete_fields = ["coordinator"]
     inlines = [MembershipInline]
+
+    def save_model(
+        self, request: HttpRequest, obj: Organisation, form: "ModelForm[Organisation]", change: bool
+    ) -> None:
+        super().save_model(request, obj, form, change)
+        if change and {"name", "kind", "verified"}.intersection(form.changed_data):
+            lifecycle.note_new_standing(obj)

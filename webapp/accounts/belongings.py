@@ -9,6 +9,7 @@ from django.db.models import Q
 
 from webapp.accounts.models import Organisation, User
 from webapp.alerts.models import Recipient
+from webapp.alerts.recipients import confirm_proven
 from webapp.claims.conversations import forget_guest
 from webapp.claims.models import Conversation
 from webapp.claims.sides import guest_in
@@ -48,6 +49,7 @@ def gather(user: User, report_ids: Collection[int], guest_ids: Collection[int]) 
     Report.objects.filter(reports, owner=None, organisation=None).update(owner=user)
     unowned = Conversation.objects.filter(begun, guest_user=None).exclude(guest_address="")
     unowned.update(guest_user=user)
+    confirm_proven(user)
 
 
 @transaction.atomic

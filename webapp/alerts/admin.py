@@ -5,10 +5,11 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from webapp.alerts.models import Message, Purpose, Recipient
+from webapp.pages.administering import LongListAdmin
 
 
 @admin.register(Message)
-class MessageAdmin(admin.ModelAdmin[Message]):
+class MessageAdmin(LongListAdmin[Message]):
     """It never shows a message's text, which holds private links."""
 
     list_display = ["created_at", "recipient", "purpose", "progress", "attempts", "problem"]

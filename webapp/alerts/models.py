@@ -111,7 +111,10 @@ class Message(models.Model):
         verbose_name = _("outgoing message")
         verbose_name_plural = _("outgoing messages")
         constraints = [models.UniqueConstraint("recipient", "key", name="once_per_key")]
-        indexes = [models.Index("due_at", condition=Q(state="waiting"), name="waiting_messages")]
+        indexes = [
+            models.Index("due_at", condition=Q(state="waiting"), name="waiting_messages"),
+            models.Index("id", condition=Q(state="failed"), name="failed_messages"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.get_purpose_display()} {self.public_id}"

@@ -31,9 +31,11 @@ FIRST_PAUSE = timedelta(seconds=15)
 LEASE = timedelta(minutes=2)
 # Side by side, so that one slow receiver does not delay the others.
 _AT_ONCE = 8
+_HELD_FOR = timedelta(days=1)
 
 
 def send_due() -> None:
+    _put_off_held()
     while messages := _claim():
         senders = {message: _sender(message) for message in messages if _is_wanted(message)}
         for message in set(messages).difference(senders):
@@ -42,6 +44,18 @@ def send_due() -> None:
             sending = {pool.submit(send): message for message, send in senders.items()}
             for attempt in as_completed(sending):
                 _record(sending[attempt], attempt.exception())
+
+
+@transaction.atomic
+def _put_off_held() -> None:
+    """Or each look at the outbox would read all that anyone has ever left unconfirmed."""
+    now = timezone.now()
+    waiting = Message.objects.filter(state=Message.State.WAITING, due_at__lte=now, attempts=0)
+    held = waiting.filter(recipient__state=Recipient.State.UNCONFIRMED)
+    # With the recipient locked, one who confirms just now waits, and then makes these due again.
+    locked = held.exclude(purpose=Purpose.INVITATION).select_for_update(skip_locked=True)
+    ids = [message.pk for message in locked.only("pk")]
+    Message.objects.filter(pk__in=ids).update(due_at=now + _HELD_FOR)
 
 
 @transaction.atomic

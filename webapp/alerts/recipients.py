@@ -8,7 +8,9 @@ from contextlib import suppress
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Least, Lower
+from django.utils import timezone
 
 from webapp.accounts.models import Role, User
 from webapp.alerts import contacts
@@ -69,7 +71,7 @@ def _enrol(address: str, state: State, report: Report | None = None, topic: str 
     )
     if recipient.state == State.UNCONFIRMED and state == State.CONFIRMED:
         recipient.state = state
-        recipient.save(update_fields=["state"])
+        _release(Recipient.objects.filter(pk=recipient.pk))
     return recipient
 
 
@@ -79,19 +81,23 @@ def unconfirmed(inbox: Inbox) -> QuerySet[Recipient]:
 
 @transaction.atomic
 def confirm(inbox: Inbox) -> None:
-    """What was held for it is now due."""
     Inbox.objects.filter(pk=inbox.pk).update(invitation=None)
-    unconfirmed(inbox).update(state=State.CONFIRMED)
+    _release(unconfirmed(inbox))
 
 
-def confirm_signed_in() -> None:
-    """Signing in with a report's address proves it, whenever that happens."""
-    proven = Recipient.objects.filter(
-        state=State.UNCONFIRMED,
-        report__owner__emailaddress__verified=True,
-        report__owner__emailaddress__email__iexact=F("address"),
-    )
-    proven.update(state=State.CONFIRMED)
+@transaction.atomic
+def _release(recipients: QuerySet[Recipient]) -> None:
+    """Confirms them, and what was held for them is now due."""
+    ids = list(recipients.values_list("pk", flat=True))
+    Recipient.objects.filter(pk__in=ids, state=State.UNCONFIRMED).update(state=State.CONFIRMED)
+    held = Message.objects.filter(recipient__in=ids, state=Message.State.WAITING, attempts=0)
+    held.update(due_at=Least("due_at", timezone.now()))
+
+
+def confirm_proven(user: User) -> None:
+    """Signing in with a report's address proves it."""
+    waiting = Recipient.objects.filter(state=State.UNCONFIRMED, report__owner=user)
+    _release(waiting.alias(plain=Lower("address")).filter(plain__in=_verified(user)))
 
 
 @transaction.atomic

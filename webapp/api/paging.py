@@ -1,11 +1,11 @@
 """Lists come in pages. Rows that are added or deleted meanwhile shift none of the others."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
@@ -41,11 +41,17 @@ def page(
     query: dict[str, Any],
     show: Callable[[list[Any]], Any],
     oldest_first: bool = False,
+    ways: Sequence[Q] = (),
 ) -> Response:
+    """With `ways`, the rows that meet any. Asked for one by one, each can use its own index."""
     cursor, limit = query["cursor"], query["limit"]
     if cursor:
         rows = rows.filter(pk__gt=cursor) if oldest_first else rows.filter(pk__lt=cursor)
-    fetched = list(rows.order_by("pk" if oldest_first else "-pk")[: limit + 1])
+    rows = rows.order_by("pk" if oldest_first else "-pk")
+    if ways:
+        first, *others = (rows.filter(way).values("pk")[: limit + 1] for way in ways)
+        rows = rows.filter(pk__in=first.union(*others))
+    fetched = list(rows[: limit + 1])
     shown = fetched[:limit]
     onward = str(shown[-1].pk) if shown else cursor
     return Response({"results": show(shown), "next_cursor": onward, "has_more": shown != fetched})

@@ -112,6 +112,7 @@ class Message(models.Model):
 
     class Meta:
         ordering = ["pk"]
+        indexes = [models.Index("id", condition=models.Q(read=False), name="unread_messages")]
 
     def __str__(self) -> str:
         return f"message {self.pk}"

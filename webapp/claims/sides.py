@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 
@@ -70,12 +70,18 @@ def guest_in(conversation: Conversation) -> Side:
 
 def held_by(actor: Actor, role: Role, guest_ids: Sequence[int]) -> Q:
     """Where the actor has this role. An operator has no part in other people's conversations."""
-    as_guest = Q(pk__in=guest_ids)
+    return by_report(actor, role) | as_guest(actor, role, guest_ids)
+
+
+def by_report(actor: Actor, role: Role) -> Q:
+    return Q(Exists(Report.objects.owned_by(actor).filter(pk=OuterRef(field_of(role)))))
+
+
+def as_guest(actor: Actor, role: Role, guest_ids: Sequence[int]) -> Q:
+    begun = Q(pk__in=guest_ids)
     if actor.user:
-        as_guest |= Q(guest_user=actor.user)
-    field = field_of(role)
-    own = Q(**{f"{field}__in": Report.objects.owned_by(actor)})
-    return own | (Q(**{field: None}) & as_guest & ~Q(guest_address=""))
+        begun |= Q(guest_user=actor.user)
+    return Q(**{field_of(role): None}) & begun & ~Q(guest_address="")
 
 
 def side_of(conversation: Conversation, report: Report) -> Side:

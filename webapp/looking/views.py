@@ -6,11 +6,12 @@ from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from webapp.looking.cells import Bounds, bounds_of, count_cells, inside
+from webapp.looking.cells import MOST_DRAWN, Bounds, bounds_of, count_cells, inside
 from webapp.looking.forms import BoundsForm, ViewForm
 from webapp.looking.notices import notice_of
 from webapp.pages import lists
 from webapp.pages.filters import ReportFilter
+from webapp.pages.paging import AtLeast, counted
 from webapp.places.gazetteer import read_place
 from webapp.reports.models import Report
 from webapp.uploads.models import Crop
@@ -32,7 +33,7 @@ def report_map(request: HttpRequest) -> HttpResponse:
         "page": lists.paged(request, reports, Crop.objects.listed()),
         "bounds": bounds_of(reports),
         "is_pin": pin.is_valid(),
-        "unplaced": reports.filter(cell_latitude=None).count(),
+        "unplaced": counted(reports.filter(cell_latitude=None).order_by()),
     }
     return render(request, "looking/map.html", context)
 
@@ -43,7 +44,10 @@ def pins(request: HttpRequest) -> JsonResponse:
     if not view.is_valid():
         return JsonResponse({"errors": view.errors}, status=400)
     squares = count_cells(_narrowed(request).qs, view.bounds, view.cleaned_data["zoom"])
-    return JsonResponse({"pins": [{**each, "label": _label(each["count"])} for each in squares]})
+    is_whole = sum(each["count"] for each in squares) <= MOST_DRAWN
+    for each in squares:
+        each["label"] = _label(each["count"] if is_whole else AtLeast(each["count"]))
+    return JsonResponse({"pins": squares, "is_whole": is_whole})
 
 
 # POST, because the text may hold a home address and proxies log URLs.

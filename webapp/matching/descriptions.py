@@ -6,6 +6,8 @@ log odds, and a judgement.
 
 import re
 import unicodedata
+from functools import lru_cache
+from typing import Any
 
 from webapp.reports.models import Report, Species
 
@@ -19,8 +21,8 @@ _JOINING = frozenset({"and", "with", "the", "con", "com"})
 FIELDS = (*_WORDS, "sex", "species")
 
 
-def log_fit(one: Report, other: Report) -> float:
-    """0 when they say nothing that can be compared."""
+def log_fit(one: Report, other: Any) -> float:
+    """0 when they say nothing that can be compared. `other` needs only the `FIELDS`."""
     fit = sum(
         weight * _shared(getattr(one, field), getattr(other, field))
         for field, weight in _WORDS.items()
@@ -37,7 +39,10 @@ def _shared(one: str, other: str) -> float:
     return 2 * len(ours & theirs) / max(len(ours) + len(theirs), 1)
 
 
-def _words(text: str) -> set[str]:
+# Colours and breeds repeat, and one side of a thousand comparisons is the same report.
+@lru_cache(maxsize=256)
+def _words(text: str) -> frozenset[str]:
     letters = unicodedata.normalize("NFKD", text.casefold())
-    unaccented = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return set(re.findall(r"\w{3,}", unaccented)) - _JOINING
+    if not letters.isascii():
+        letters = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return frozenset(re.findall(r"\w{3,}", letters)) - _JOINING

@@ -70,6 +70,9 @@ class Verdict(models.TextChoices):
     DESCRIBED = "described", _("Compared by description")
 
 
+WORTH_A_LOOK = Q(verdict__in=[Verdict.CHIP, Verdict.LIKELY, Verdict.POSSIBLE, Verdict.COPY])
+
+
 class Candidate(models.Model):
     """A line in one report's ranking.
 
@@ -90,6 +93,10 @@ class Candidate(models.Model):
 
     class Meta:
         ordering = ["rank"]
+        indexes = [
+            models.Index(fields=[side], condition=WORTH_A_LOOK, name=f"promising_by_{side}")
+            for side in ("report", "other")
+        ]
 
     def __str__(self) -> str:
         return f"report {self.other_id} for report {self.report_id}"
@@ -117,6 +124,7 @@ class Match(models.Model):
             models.UniqueConstraint("first", "second", name="one_match_per_pair"),
             models.CheckConstraint(condition=Q(first__lt=F("second")), name="pair_in_order"),
         ]
+        indexes = [models.Index(fields=["state", "id"], name="matches_by_state")]
 
     def __str__(self) -> str:
         return f"reports {self.first_id} and {self.second_id}"

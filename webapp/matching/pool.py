@@ -8,12 +8,11 @@ from reid_engine.search.gallery import Gallery, Hit
 from reid_engine.values import Vectors
 from webapp.matching import matchers, snapshots
 from webapp.matching.models import Matcher
-from webapp.matching.prior import PRIOR_FIELDS, Circumstances
-from webapp.matching.sides import GROUP_FIELDS, Group, group_of, reports_in
-from webapp.matching.vectors import nearest_reports, photos_by_report
+from webapp.matching.sides import Group, reports_in
+from webapp.matching.unpictured import Unpictured
+from webapp.matching.vectors import listings_of, nearest_reports
 from webapp.reports.changes import changes_after, latest_position
 from webapp.reports.models import Report, ReportQuerySet
-from webapp.uploads.models import Crop
 
 # Reading this many from Postgres takes seconds, and searching them exactly, milliseconds.
 MOST_UNPACKED = 20_000
@@ -33,13 +32,21 @@ class Pool:
         # None while a large site's snapshot is being made.
         self.gallery: Gallery[int] | None = Gallery(self.head)
         self.position = 0
-        self.without_photo: dict[int, tuple[Group, Circumstances]] = {}
+        self.without_photo = Unpictured()
         if self.snapshot:
             self.gallery, self.position = self.snapshot.gallery, self.snapshot.position
         elif Report.objects.matched()[MOST_UNPACKED:].exists():
             self.gallery, self.position = None, latest_position()
         if self.position:
-            self._note_without_photo(Report.objects.matched())
+            self.without_photo.add(Report.objects.matched())
+
+    def reopen(self) -> None:
+        """After a new snapshot. The old index goes first, so that two are never in memory."""
+        self.gallery = self.snapshot = None
+        self.snapshot = snapshots.read(self.matcher, is_new=True)
+        if self.snapshot:
+            self.gallery = self.snapshot.gallery
+            self.position = min(self.position, self.snapshot.position)
 
     @property
     def wants_packing(self) -> bool:
@@ -55,14 +62,13 @@ class Pool:
         if not changes:
             return False
         changed = [change.report_id for change in changes]
-        for report_id in changed:
-            self.without_photo.pop(report_id, None)
-            if self.gallery is not None:
-                self.gallery.remove(report_id)
         reports = Report.objects.matched().filter(pk__in=changed)
         if self.gallery is not None:
+            for report_id in changed:
+                self.gallery.remove(report_id)
             self._shelve(reports, self.gallery)
-        self._note_without_photo(reports)
+        self.without_photo.discard(changed)
+        self.without_photo.add(reports)
         self.position = changes[-1].pk
         return len(changes) == _CHANGES_AT_ONCE
 
@@ -87,14 +93,8 @@ class Pool:
         return shortlist.search(vectors, top, groups, exclude, prior)
 
     def _shelve(self, reports: ReportQuerySet, gallery: Gallery[int]) -> None:
-        by_id = reports.only(*GROUP_FIELDS).in_bulk()
-        crops = Crop.objects.listed().filter(report__in=list(by_id))
-        for report_id, photos in photos_by_report(crops, self.matcher.encoder_version).items():
-            gallery.put(report_id, photos.vectors, group_of(by_id[report_id]))
-
-    def _note_without_photo(self, reports: ReportQuerySet) -> None:
-        for report in reports.without_photo().only(*GROUP_FIELDS, *PRIOR_FIELDS):
-            self.without_photo[report.pk] = (group_of(report), Circumstances.of(report))
+        for listing in listings_of(reports, self.matcher.encoder_version):
+            gallery.put(*listing)
 
 
 class Pools:
@@ -108,10 +108,9 @@ class Pools:
         pool.catch_up()
         return pool
 
-    def warm_up(self) -> None:
-        # A new site has no matcher until its vision worker has started.
-        if matchers.in_use():
-            self.live()
+    def catch_up(self) -> int | None:
+        """How far it has read. A new site has no matcher until its vision worker has started."""
+        return self.live().position if matchers.in_use() else None
 
     def prepare_next(self) -> bool:
         """One short step towards the switch. Says whether another can follow at once."""
@@ -132,9 +131,9 @@ class Pools:
         return [pk for pk, pool in self._by_matcher.items() if pool.wants_packing]
 
     def reopen(self, matcher_id: int) -> None:
-        """After a new snapshot. The old index goes first, so that two are never in memory."""
-        self._by_matcher.pop(matcher_id, None)
-        self.warm_up()
+        if pool := self._by_matcher.get(matcher_id):
+            pool.reopen()
+        self.catch_up()
 
     def _of(self, matcher: Matcher) -> Pool:
         in_use = {other.pk for other in matchers.in_use()}

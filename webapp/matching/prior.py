@@ -4,11 +4,11 @@ These weights are a judgement, not a measurement: see docs/matching.md.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import date
-from typing import Self
+from typing import Any
 
 import numpy as np
+from django.db.models import QuerySet
+from numpy.typing import NDArray
 
 from reid_engine.search.calibration import Floats
 from webapp.reports.grid import kilometres_between
@@ -24,58 +24,44 @@ _HALFWAY_DAYS = 30
 # People notice late, and remember wrongly.
 _GRACE_DAYS = 2
 PRIOR_FIELDS = ("kind", "date", "cell_latitude", "cell_longitude")
+# Only the grid cell, so that a ranking cannot give away an exact place. What is unknown is NaN.
+ROW = np.dtype([("id", np.int64), ("latitude", float), ("longitude", float), ("day", float)])
+Rows = NDArray[np.void]
 
 
-@dataclass(frozen=True, slots=True)
-class Circumstances:
-    """Only the grid cell, so that a ranking cannot give away an exact place."""
-
-    cell: tuple[float, float] | None
-    day: date | None
-    is_lost: bool
-
-    @classmethod
-    def of(cls, report: Report) -> Self:
-        latitude, longitude = report.cell_latitude, report.cell_longitude
-        cell = None if latitude is None or longitude is None else (latitude, longitude)
-        day = None if report.kind == Kind.REGISTERED else report.date
-        return cls(cell, day, report.kind == Kind.LOST)
+def row_of(report: Any) -> tuple[int, float | None, float | None, int | None]:
+    """From a report, or from a named tuple of `pk` and `PRIOR_FIELDS`."""
+    day = report.date.toordinal() if report.date and report.kind != Kind.REGISTERED else None
+    return report.pk or 0, report.cell_latitude, report.cell_longitude, day
 
 
-def log_prior(ours: Circumstances, theirs: Sequence[Circumstances]) -> Floats:
+def rows_of(reports: QuerySet[Report]) -> Rows:
+    return np.array([*map(row_of, reports.values_list("pk", *PRIOR_FIELDS, named=True))], ROW)
+
+
+def log_prior(report: Report, theirs: Rows) -> Floats:
     """What to add to each candidate's log odds."""
-    by_place = _against_average([_place_weight(ours, other) for other in theirs])
-    return by_place + _against_average([_day_weight(ours, other) for other in theirs])
+    _, latitude, longitude, day = np.array([row_of(report)], ROW)[0]
+    kilometres = kilometres_between(
+        (latitude, longitude), (theirs["latitude"], theirs["longitude"])
+    )
+    days = (theirs["day"] - day) * (1 if report.kind == Kind.LOST else -1)
+    after = _fading(days.clip(min=0) / _HALFWAY_DAYS, _LONG_AFTER)
+    by_day = _against_average(np.where(days < -_GRACE_DAYS, _FOUND_BEFORE_LOST, after))
+    return _against_average(_fading(kilometres / _HALFWAY_KM, _FAR_AWAY)) + by_day
 
 
 def stored_prior(report: Report, ids: Sequence[int]) -> Floats:
     """For the reports with these ids. One that was deleted just now counts as unknown."""
-    others = Report.objects.only(*PRIOR_FIELDS).in_bulk(ids)
-    theirs = [Circumstances.of(others.get(pk) or Report()) for pk in ids]
-    return log_prior(Circumstances.of(report), theirs)
+    stored = {row[0]: row for row in rows_of(Report.objects.filter(pk__in=ids)).tolist()}
+    return log_prior(report, np.array([stored.get(pk) or row_of(Report()) for pk in ids], ROW))
 
 
-def _against_average(weights: Sequence[float | None]) -> Floats:
+def _against_average(weights: Floats) -> Floats:
     """An unknown one counts as average, and where all are equally near, none gains."""
-    known = [weight for weight in weights if weight is not None]
-    average = sum(known) / len(known) if known else 1
-    return np.log([1.0 if weight is None else weight / average for weight in weights])
+    known = weights[~np.isnan(weights)]
+    return np.nan_to_num(np.log(weights / (known.mean() if len(known) else 1)))
 
 
-def _place_weight(one: Circumstances, other: Circumstances) -> float | None:
-    if one.cell is None or other.cell is None:
-        return None
-    return _fading(kilometres_between(one.cell, other.cell) / _HALFWAY_KM, _FAR_AWAY)
-
-
-def _day_weight(one: Circumstances, other: Circumstances) -> float | None:
-    if one.day is None or other.day is None:
-        return None
-    days = (other.day - one.day if one.is_lost else one.day - other.day).days
-    if days < -_GRACE_DAYS:
-        return _FOUND_BEFORE_LOST
-    return _fading(max(days, 0) / _HALFWAY_DAYS, _LONG_AFTER)
-
-
-def _fading(steps: float, least: float) -> float:
+def _fading(steps: Floats, least: float) -> Floats:
     return least + (1 - least) / (1 + steps)

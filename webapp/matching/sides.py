@@ -3,7 +3,7 @@
 from itertools import product
 from typing import NamedTuple
 
-from webapp.reports.models import PUBLIC_KINDS, Kind, Report, ReportQuerySet, Species
+from webapp.reports.models import PUBLIC, PUBLIC_KINDS, Kind, Report, ReportQuerySet, Species
 
 _UNSTATED = ("", Species.OTHER)
 _GUARDIANS = (Kind.LOST, Kind.REGISTERED)
@@ -45,5 +45,5 @@ def reports_in(groups: set[Group]) -> ReportQuerySet:
     kinds, species, (private,), (test_pool,) = map(set, zip(*groups, strict=True))
     reports = Report.objects.listed(test_pool)
     if private:
-        reports = Report.objects.matched().in_pool(test_pool).exclude(pk__in=reports)
+        reports = Report.objects.matched().in_pool(test_pool).exclude(PUBLIC)
     return reports.filter(kind__in=kinds, species__in=species)

@@ -2,7 +2,6 @@
 
 import logging
 import shutil
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,23 +9,14 @@ from filelock import FileLock
 
 from reid_engine.folders import data_dir
 from reid_engine.search.gallery import Gallery
-from reid_engine.search.snapshot import (
-    DamagedSnapshotError,
-    Listing,
-    read_snapshot,
-    write_snapshot,
-)
+from reid_engine.search.snapshot import DamagedSnapshotError, read_snapshot, write_snapshot
 from webapp.matching import matchers
 from webapp.matching.models import Matcher
-from webapp.matching.sides import GROUP_FIELDS, group_of
-from webapp.matching.vectors import photos_by_report
+from webapp.matching.vectors import listings_of
 from webapp.reports.changes import latest_position
 from webapp.reports.models import Report
-from webapp.uploads.models import Crop
 
 logger = logging.getLogger(__name__)
-
-_REPORTS_AT_ONCE = 2000
 
 
 class Snapshot(NamedTuple):
@@ -43,7 +33,8 @@ def write(matcher: Matcher) -> None:
         draft = root / "unfinished"
         shutil.rmtree(draft, ignore_errors=True)
         position = latest_position()
-        write_snapshot(draft, matcher.load_head(), _listings(matcher))
+        listings = listings_of(Report.objects.matched(), matcher.encoder_version)
+        write_snapshot(draft, matcher.load_head(), listings)
         (draft / "position").write_text(str(position))
         # The old one goes, as do those of retired matchers: they hold deleted reports' vectors.
         kept = {draft, *(_folder(other) for other in matchers.in_use() if other != matcher)}
@@ -52,7 +43,7 @@ def write(matcher: Matcher) -> None:
         draft.rename(_folder(matcher))
 
 
-def read(matcher: Matcher) -> Snapshot | None:
+def read(matcher: Matcher, is_new: bool = False) -> Snapshot | None:
     folder = _folder(matcher)
     if not folder.exists():
         return None
@@ -61,7 +52,7 @@ def read(matcher: Matcher) -> Snapshot | None:
         if position > latest_position():
             raise ValueError("The database has gone back to a backup.")
         written_at = (folder / "position").stat().st_mtime
-        return Snapshot(read_snapshot(folder, matcher.load_head()), position, written_at)
+        return Snapshot(read_snapshot(folder, matcher.load_head(), is_new), position, written_at)
     except (DamagedSnapshotError, OSError, ValueError) as error:
         logger.warning("The index's snapshot will be made again. %s", error)
         shutil.rmtree(folder, ignore_errors=True)
@@ -71,14 +62,3 @@ def read(matcher: Matcher) -> Snapshot | None:
 def _folder(matcher: Matcher) -> Path:
     # The time tells it from another site's matcher of the same number.
     return data_dir() / "index" / f"{matcher.pk}-{matcher.created_at:%Y%m%d%H%M%S%f}"
-
-
-def _listings(matcher: Matcher) -> Iterator[Listing]:
-    matched, after = Report.objects.matched().only(*GROUP_FIELDS).order_by("pk"), 0
-    while reports := list(matched.filter(pk__gt=after)[:_REPORTS_AT_ONCE]):
-        crops = Crop.objects.listed().filter(report__in=reports)
-        photos = photos_by_report(crops, matcher.encoder_version)
-        for report in reports:
-            if report.pk in photos:
-                yield report.pk, photos[report.pk].vectors, group_of(report)
-        after = reports[-1].pk

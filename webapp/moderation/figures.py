@@ -1,10 +1,9 @@
-"""The dashboard's numbers."""
+"""The dashboard's numbers, as JSON can hold them."""
 
-from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Mapping
 from datetime import date, timedelta
 from statistics import median
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Count, DateField, F, Func, Model, QuerySet
 from django.db.models.functions import Coalesce, TruncWeek
@@ -16,44 +15,49 @@ from webapp.reports.models import PUBLIC_KINDS, Kind, Report, Status
 WEEKS = 12
 
 
-@dataclass(frozen=True)
-class Week:
+class Week(NamedTuple):
     monday: date
     reports: int
     reunions: int
 
 
-def reports_by_kind() -> list[tuple[str, int, int]]:
+def for_dashboard() -> dict[str, Any]:
+    published, reunions = Report.objects.real().published(), Reunion.objects.filter(is_test=False)
+    return {
+        "published": _tally(published, F("kind")),
+        "open": _tally(published.filter(status=Status.OPEN), F("kind")),
+        "weekly_reports": _weekly(published.filter(kind__in=PUBLIC_KINDS), "published_at"),
+        "weekly_reunions": _weekly(reunions, "created_at"),
+        "reunions": reunions.count(),
+        "seconds_to_reunion": _median_seconds(reunions),
+    }
+
+
+def reports_by_kind(figures: Mapping[str, Any]) -> list[tuple[str, int, int]]:
     """Each kind's label, how many are open, and how many were published."""
-    published = Report.objects.real().published()
-    total = _tally(published, F("kind"))
-    still_open = _tally(published.filter(status=Status.OPEN), F("kind"))
-    return [(str(kind.label), still_open[kind], total[kind]) for kind in Kind]
+    still_open, total = figures["open"], figures["published"]
+    return [(str(kind.label), still_open.get(kind, 0), total.get(kind, 0)) for kind in Kind]
 
 
-def median_time_to_reunion() -> timedelta | None:
-    """From publishing the lost report, or the found one where the guardian made none."""
-    waited = F("created_at") - Coalesce("lost__published_at", "found__published_at")
-    waits = real_reunions().annotate(waited=waited).filter(waited__gte=timedelta(0))
-    seconds = [wait.total_seconds() for wait in waits.values_list("waited", flat=True)]
-    return timedelta(seconds=median(seconds)) if seconds else None
-
-
-def latest_weeks() -> list[Week]:
+def latest_weeks(figures: Mapping[str, Any]) -> list[Week]:
     today = timezone.localdate()
     mondays = [today - timedelta(today.weekday(), weeks=back) for back in range(WEEKS)]
-    reports = _weekly(Report.objects.real().filter(kind__in=PUBLIC_KINDS), "published_at")
-    reunions = _weekly(real_reunions(), "created_at")
-    return [Week(monday, reports[monday], reunions[monday]) for monday in mondays]
+    reports, reunions = figures["weekly_reports"], figures["weekly_reunions"]
+    return [Week(day, reports.get(str(day), 0), reunions.get(str(day), 0)) for day in mondays]
 
 
-def real_reunions() -> QuerySet[Reunion]:
-    return Reunion.objects.filter(is_test=False)
+def _median_seconds(reunions: QuerySet[Reunion]) -> float | None:
+    """From publishing the lost report, or the found one where the guardian made none."""
+    waited = F("created_at") - Coalesce("lost__published_at", "found__published_at")
+    waits = reunions.annotate(waited=waited).filter(waited__gte=timedelta(0))
+    seconds = [wait.total_seconds() for wait in waits.values_list("waited", flat=True)]
+    return median(seconds) if seconds else None
 
 
-def _weekly(rows: QuerySet[Model], field: str) -> Counter[Any]:
-    return _tally(rows, TruncWeek(field, output_field=DateField()))
+def _weekly(rows: QuerySet[Model], field: str) -> dict[str, int]:
+    recent = rows.filter(**{f"{field}__gt": timezone.now() - timedelta(weeks=WEEKS + 1)})
+    return _tally(recent, TruncWeek(field, output_field=DateField()))
 
 
-def _tally(rows: QuerySet[Model], by: F | Func) -> Counter[Any]:
-    return Counter(dict(rows.values_list(by).annotate(Count("pk"))))
+def _tally(rows: QuerySet[Model], by: F | Func) -> dict[str, int]:
+    return {str(key): count for key, count in rows.values_list(by).annotate(Count("pk"))}

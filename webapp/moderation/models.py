@@ -80,6 +80,17 @@ class Tally(models.Model):
         return self.key
 
 
+class Census(models.Model):
+    """Figures that were counted ahead. See `census.py`."""
+
+    name = models.CharField(primary_key=True)
+    figures = models.JSONField()
+    taken_at = models.DateTimeField(auto_now=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class UnansweredCodes(models.Model):
     """How many sign-in codes an inbox has had since it last answered. It holds no address."""
 

@@ -68,8 +68,21 @@ def near(reports: QuerySet[Report], latitude: float, longitude: float, km: int) 
     turn = Radians(F("cell_longitude") - longitude)
     # The cosine of the angle between the two places, seen from the Earth's centre.
     closeness = Sin(there) * math.sin(here) + Cos(there) * Cos(turn) * math.cos(here)
+    reach = km / EARTH_RADIUS_KM
+    within = Q(_box_around(latitude, longitude, reach), closeness__gte=math.cos(reach))
     return (
         reports.alias(closeness=closeness)
-        .filter(Q(closeness__gte=math.cos(km / EARTH_RADIUS_KM)) | Q(cell_latitude=None))
+        .filter(within | Q(cell_latitude=None))
         .order_by(F("closeness").desc(nulls_last=True), "-published_at", "-pk")
     )
+
+
+def _box_around(latitude: float, longitude: float, reach: float) -> Q:
+    """What an index can find. It holds the circle whose radius is `reach` radians."""
+    north = math.degrees(reach)
+    box = Q(cell_latitude__range=(latitude - north, latitude + north))
+    if abs(latitude) + north < 90:
+        east = math.degrees(math.asin(math.sin(reach) / math.cos(math.radians(latitude))))
+        if abs(longitude) + east < 180:
+            box &= Q(cell_longitude__range=(longitude - east, longitude + east))
+    return box

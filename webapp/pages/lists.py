@@ -1,12 +1,15 @@
 """Pages that list reports."""
 
-from django.core.paginator import Page, Paginator
+from collections.abc import Sequence
+
+from django.core.paginator import Page
 from django.db.models import Prefetch, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
 from webapp.pages.filters import ReportFilter
+from webapp.pages.paging import page_asked
 from webapp.reports.actors import STRANGER, actor_of
 from webapp.reports.models import Report
 from webapp.uploads.models import Crop
@@ -25,17 +28,22 @@ def browse(request: HttpRequest) -> HttpResponse:
 def mine(request: HttpRequest) -> HttpResponse:
     """A shelter's animals have a page of their own."""
     actor = actor_of(request)
-    reports = Report.objects.owned_by(actor).filter(
-        Q(organisation=None) | Q(pk__in=actor.report_ids)
-    )
+    personal = Q(pk__in=actor.report_ids)
+    if actor.user:
+        personal |= Q(owner=actor.user, organisation=None)
+    reports = Report.objects.owned_by(actor).filter(personal)
     page = paged(request, reports.order_by("-created_at", "-pk"), Crop.objects.filter(chosen=True))
     organisations = actor.user.organisations.order_by("name") if actor.user else []
     return render(request, "pages/mine.html", {"page": page, "organisations": organisations})
 
 
 def paged(
-    request: HttpRequest, reports: QuerySet[Report], crops: QuerySet[Crop], size: int = PER_PAGE
+    request: HttpRequest,
+    reports: QuerySet[Report],
+    crops: QuerySet[Crop],
+    size: int = PER_PAGE,
+    parts: Sequence[QuerySet[Report]] = (),
 ) -> Page[Report]:
     cover = Prefetch("crops", crops.only("public_id", "report", "picture")[:1], to_attr="covers")
     rows: QuerySet[Report] = reports.select_related("organisation", "stay").prefetch_related(cover)
-    return Paginator(rows, size).get_page(request.GET.get("page"))
+    return page_asked(request, rows, size, parts)

@@ -1,6 +1,6 @@
 """The public picture of a crop, and the private ones that only its sender sees."""
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.cache import cache_control
@@ -24,10 +24,9 @@ def _managed_crop(request: HttpRequest, public_id: str) -> Crop:
 @require_safe
 @browser_cache
 def picture(request: HttpRequest, public_id: str) -> FileResponse:
-    visible = Report.objects.visible_to(actor_of(request))
-    listed = Crop.objects.listed().filter(report__in=visible)
-    allowed = Q(pk__in=listed) | Q(report__in=managed_reports(request))
-    crop = get_object_or_404(Crop.objects.filter(allowed).only("picture"), public_id=public_id)
+    visible = Crop.objects.filter(report__in=Report.objects.visible_to(actor_of(request)))
+    shown = Q(chosen=True) | Exists(managed_reports(request).filter(pk=OuterRef("report")))
+    crop = get_object_or_404(visible.filter(shown).only("picture"), public_id=public_id)
     if not crop.picture:
         raise Http404
     return FileResponse(crop.picture.open(), content_type="image/jpeg")

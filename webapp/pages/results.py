@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -102,7 +102,8 @@ def similar(request: HttpRequest, public_id: str) -> HttpResponse:
     if "place" not in request.GET and latitude is not None and longitude is not None:
         others, area = near(others, latitude, longitude, _NEARBY_KM), report.area
     ranked = rankings.candidates_of(report, actor_of(request))
-    candidates = ranked.filter(Q(other__in=others) | Q(verdict=Verdict.CHIP))
+    is_wanted = Exists(others.filter(pk=OuterRef("other")))
+    candidates = ranked.filter(is_wanted | Q(verdict=Verdict.CHIP))
     page = Paginator(candidates, PAGE).get_page(request.GET.get("page"))
     context = {"report": report, "working": working, "form": narrowed.form, "area": area}
     return render(request, "pages/similar.html", context | {"page": page})

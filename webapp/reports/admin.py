@@ -6,15 +6,16 @@ from django.forms import ModelForm
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+from webapp.pages.administering import LongListAdmin
 from webapp.reports import lifecycle
 from webapp.reports.models import Report
 
 
 @admin.register(Report)
-class ReportAdmin(admin.ModelAdmin[Report]):
+class ReportAdmin(LongListAdmin[Report]):
     list_display = ["__str__", "species", "area", "status", "published_at"]
     list_filter = ["kind", "status", "species", "visibility"]
-    search_fields = ["public_id", "external_id", "name", "area"]
+    search_fields = ["public_id__exact", "external_id", "name", "area"]
     readonly_fields = ["status", "kind", "chips"]
     autocomplete_fields = ["owner", "organisation"]
     actions = ["close"]

@@ -1,14 +1,16 @@
 from typing import Any, Self
 
+from django.contrib.postgres.expressions import ArraySubquery
 from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from webapp import ids
 from webapp.accounts.models import Organisation, User
+from webapp.indexing import Among, words_index
 from webapp.places.fields import degrees
 from webapp.reports.actors import Actor
 from webapp.reports.chips import normalise
@@ -59,7 +61,13 @@ PUBLIC_KIND_CHOICES = [(kind.value, kind.label) for kind in PUBLIC_KINDS]
 DESCRIBING = ("description", "colour", "breed", "chips")
 
 _MATCHED = Q(status=Status.OPEN, hidden=False)
-_LISTED = _MATCHED & Q(visibility=Visibility.PUBLIC, deceased=False, kind__in=PUBLIC_KINDS)
+PUBLIC = Q(hidden=False, visibility=Visibility.PUBLIC, deceased=False, kind__in=PUBLIC_KINDS)
+_LISTED = Q(status=Status.OPEN) & PUBLIC
+_REAL_AND_LISTED = _LISTED & Q(is_test=False)
+LATEST_DAY_FIRST = (F("date").desc(nulls_last=True), F("id").desc())
+# With these beside its keys, an index answers a list's filters without the table.
+_FILTERED_BY = ["kind", "species", "colour", "date"]
+_HELD_AS = ["organisation", "kind", "deceased", "is_test"]
 
 
 def _owned_by(actor: Actor) -> Q:
@@ -68,7 +76,8 @@ def _owned_by(actor: Actor) -> Q:
     own = Q(pk__in=actor.report_ids)
     if actor.user is None:
         return own
-    return own | Q(owner=actor.user) | Q(organisation__in=Organisation.objects.open_to(actor.user))
+    joined = ArraySubquery(Organisation.objects.open_to(actor.user).values("pk"))
+    return own | Q(owner=actor.user) | Q(Among(F("organisation"), joined))
 
 
 def _managed_by(actor: Actor) -> Q:
@@ -183,6 +192,26 @@ class Report(models.Model):
         indexes = [
             models.Index(fields=["status", "-published_at"]),
             GinIndex(fields=["chips"], name="reports_by_chip"),
+            words_index("reports_by_words", "external_id", "name", "breed", "colour", "area"),
+            models.Index(
+                fields=["-published_at", "-id"],
+                include=["cell_latitude", "cell_longitude", *_FILTERED_BY],
+                condition=_REAL_AND_LISTED,
+                name="listed_by_time",
+            ),
+            models.Index(
+                fields=["cell_latitude", "cell_longitude"],
+                include=["published_at", "id", *_FILTERED_BY],
+                condition=_REAL_AND_LISTED,
+                name="listed_by_cell",
+            ),
+            models.Index(*LATEST_DAY_FIRST, include=["status", *_HELD_AS], name="reports_by_day"),
+            models.Index(
+                F("status").desc(), *LATEST_DAY_FIRST, include=_HELD_AS, name="reports_by_status"
+            ),
+            models.Index(fields=["organisation", "kind", "status"], name="reports_by_holder"),
+            models.Index("id", condition=Q(hidden=True), name="hidden_reports"),
+            models.Index("created_at", condition=Q(is_test=True), name="test_reports"),
         ]
 
     def __str__(self) -> str:
@@ -247,6 +276,14 @@ class Change(models.Model):
     is_test = models.BooleanField(default=False)
     was_listed = models.BooleanField(default=False)
     is_open = models.BooleanField(default=True)
+    # Those that held it before it moved.
+    former_organisation_ids = ArrayField(models.BigIntegerField(), default=list, db_default=[])
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["organisation_id", "id"], name="changes_by_holder"),
+            GinIndex(fields=["former_organisation_ids"], name="changes_by_former_holder"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.pk}: {self.public_id}"

@@ -22,15 +22,16 @@ _FILLED_IN = ("species", "name", "breed", "colour", "sex", "description")
 
 
 def doubles_of(organisation: Organisation) -> QuerySet[Double]:
-    own = reports_of(organisation)
-    return Double.objects.filter(Q(first__in=own) | Q(second__in=own))
+    held_by = list(shelters_of(organisation).values_list("pk", flat=True))
+    own = Q(first__organisation__in=held_by) | Q(second__organisation__in=held_by)
+    return Double.objects.filter(own)
 
 
 def offers_to(organisation: Organisation) -> QuerySet[Double]:
     """Those that wait for its answer. Of another shelter's animals, only those still public."""
     shown = Report.objects.listed() | reports_of(organisation).matched()
     offers = doubles_of(organisation).filter(state=State.OFFERED, first__in=shown, second__in=shown)
-    return offers.exclude(proposed_by__in=shelters_of(organisation))
+    return offers.exclude(proposed_by__in=shelters_of(organisation)).order_by("proposed_by", "pk")
 
 
 def merge_that_closed(report: Report) -> Double | None:

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from webapp import ids
 from webapp.accounts.models import Organisation, Role, User
+from webapp.indexing import words_index
 from webapp.reports.models import Report
 from webapp.uploads.models import Upload
 
@@ -38,6 +39,13 @@ class Stay(models.Model):
     # Public, so an organisation and never an adopter. Blank means the shelter itself.
     ask = models.CharField(_("whom to ask"), max_length=200, blank=True)
     matchable_until = models.DateField(null=True, blank=True, db_index=True)
+
+    class Meta:
+        indexes = [
+            words_index("stays_by_words", "number", "kennel"),
+            models.Index(fields=["hold_until"], name="stays_by_hold"),
+            models.Index(fields=["left_on"], name="stays_by_leaving"),
+        ]
 
     def __str__(self) -> str:
         return self.number or str(self.report_id)
@@ -148,6 +156,10 @@ class Double(models.Model):
         constraints = [
             models.UniqueConstraint("first", "second", name="one_double_per_pair"),
             models.CheckConstraint(condition=Q(first__lt=F("second")), name="double_in_order"),
+        ]
+        indexes = [
+            models.Index("proposed_by", "id", condition=Q(state="offered"), name="offered_doubles"),
+            models.Index(fields=["decided_at"], name="doubles_by_decision"),
         ]
 
     def __str__(self) -> str:

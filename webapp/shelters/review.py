@@ -1,7 +1,8 @@
 """The matches that a shelter has yet to look at."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
+from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.template.loader import render_to_string
@@ -9,12 +10,15 @@ from django.utils import timezone, translation
 
 from webapp.accounts.models import Organisation
 from webapp.claims.models import Conversation
-from webapp.matching.models import Candidate, Match, Verdict
+from webapp.matching.models import WORTH_A_LOOK, Candidate, Match
+from webapp.pages.paging import AtLeast, counted
 from webapp.reports.models import Kind, Report
 from webapp.shelters.animals import reports_of
 from webapp.shelters.models import Whereabouts
 
-_WORTH_A_LOOK = (Verdict.CHIP, Verdict.LIKELY, Verdict.POSSIBLE, Verdict.COPY)
+# A long queue is read only as far as the holds that end within these many days of today.
+_DAYS_READ = (0, 1, 4, 16)
+_READ_AHEAD = 20
 _SIDES = (("report", "other"), ("other", "report"))
 
 
@@ -29,17 +33,42 @@ class Pair:
     listed_id: int
 
 
-def queue_of(organisation: Organisation) -> list[Pair]:
+class Queue(NamedTuple):
+    pairs: list[Pair]
+    total: int
+
+
+def queue_of(organisation: Organisation, reaching: int = 1) -> Queue:
     """The hold that ends nearest to today first, and then the surest match.
 
-    A pair counts from either side's ranking: among many lost dogs the shelter's may rank one
-    low, while that guardian's own search ranks it first.
+    Of a long one, the start, which goes some way past the position `reaching`.
+    """
+    if isinstance(counted(reports_of(organisation).matched()), AtLeast):
+        for days in map(timedelta, _DAYS_READ):
+            ending = (timezone.localdate() - days, timezone.localdate() + days)
+            pairs = _pairs(organisation, hold_until__range=ending, whereabouts=Whereabouts.IN_CARE)
+            if len(pairs) >= reaching + _READ_AHEAD:
+                return Queue(pairs, AtLeast(len(pairs)))
+    pairs = _pairs(organisation)
+    return Queue(pairs, len(pairs))
+
+
+def _pairs(organisation: Organisation, **stayed: object) -> list[Pair]:
+    """A pair counts from either side's ranking.
+
+    Among many lost dogs the shelter's may rank one low, while that guardian's own search ranks it
+    first.
     """
     today, places = timezone.localdate(), []
     for ours, theirs in _SIDES:
-        rows = open_lines(organisation, ours, theirs).values_list(
-            *(ours, theirs, "probability"),
-            *(f"{ours}__kind", f"{ours}__stay__hold_until", f"{ours}__stay__whereabouts"),
+        wanted = {f"{ours}__stay__{lookup}": value for lookup, value in stayed.items()}
+        rows = (
+            open_lines(organisation, ours, theirs)
+            .filter(**wanted)
+            .values_list(
+                *(ours, theirs, "probability"),
+                *(f"{ours}__kind", f"{ours}__stay__hold_until", f"{ours}__stay__whereabouts"),
+            )
         )
         for our_id, their_id, probability, kind, *stay in rows:
             order = (_urgency(today, *stay), -probability, kind != Kind.FOUND, our_id, their_id)
@@ -63,7 +92,7 @@ def open_lines(organisation: Organisation, ours: str, theirs: str) -> QuerySet[C
     lines = Candidate.objects.filter(
         Q(report__kind=Kind.LOST, other__kind__in=[Kind.FOUND, Kind.SIGHTED])
         | Q(other__kind=Kind.LOST, report__kind__in=[Kind.FOUND, Kind.SIGHTED]),
-        verdict__in=_WORTH_A_LOOK,
+        WORTH_A_LOOK,
         **{f"{ours}__in": own, f"{theirs}__in": Report.objects.listed()},
     )
     decided = Match.objects.exclude(state=Match.State.SUGGESTED)

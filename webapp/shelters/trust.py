@@ -10,6 +10,7 @@ from webapp.accounts.models import Organisation, Role, User
 from webapp.moderation import audit
 from webapp.moderation.models import Verb
 from webapp.refusals import Refusal
+from webapp.reports import lifecycle
 from webapp.reports.actors import Actor
 
 # About what one private person could publish in a day.
@@ -25,11 +26,15 @@ def check_may_found(user: User) -> None:
         raise Refusal(words % {"most": MOST_UNVERIFIED_PER_PERSON})
 
 
-def check_room_for(organisation: Organisation, new_reports: int) -> None:
-    """Raises Refusal. Closed reports count too, or closing them would make room without end."""
+def check_room_for(organisation: Organisation, new_reports: int, is_test: bool = False) -> None:
+    """Raises Refusal. Closed reports count too, or closing them would make room without end.
+
+    Test reports have a room of their own.
+    """
     if organisation.verified:
         return
-    if organisation.report_set.published().count() + new_reports > MOST_UNVERIFIED_REPORTS:
+    held = organisation.report_set.filter(is_test=is_test).published()
+    if held.count() + new_reports > MOST_UNVERIFIED_REPORTS:
         words = _("Until an operator has verified you, you can list at most %(most)d animals.")
         raise Refusal(words % {"most": MOST_UNVERIFIED_REPORTS})
 
@@ -68,3 +73,4 @@ def set_verified(organisation: Organisation, verified: bool, operator: Actor) ->
     organisation.save(update_fields=["verified", "name"])
     done = "verified" if verified else "no longer verified"
     audit.record(operator, Verb.CHANGED, detail=f"organisation {organisation.public_id} {done}")
+    lifecycle.note_new_standing(organisation)

@@ -43,18 +43,20 @@ async function start() {
     if (!answer) return;
     // A pin that stays is not drawn again, so that it keeps the keyboard's focus.
     const before = shown;
-    shown = new Map(JSON.parse(answer).pins.map((each) => {
+    const { pins, is_whole: isWhole } = JSON.parse(answer);
+    box.querySelector("[data-partly]").hidden = isWhole;
+    shown = new Map(pins.map((each) => {
       const key = JSON.stringify(each);
-      return [key, before.get(key) ?? draw(map, each)];
+      return [key, before.get(key) ?? draw(map, each, isWhole)];
     }));
     for (const [key, marker] of before) if (!shown.has(key)) marker.remove();
   });
   map.fitBounds(corners(...JSON.parse(document.getElementById("bounds").textContent)), FIT);
 }
 
-function draw(map, each) {
+function draw(map, each, isWhole) {
   const kind = each.lost === each.count ? "lost" : each.lost ? "both" : "found";
-  const marker = pin([each.y, each.x], compact.format(each.count), kind, each.label).addTo(map);
+  const marker = pin([each.y, each.x], compact.format(each.count) + (isWhole ? "" : "+"), kind, each.label).addTo(map);
   marker.getElement().ariaLabel = each.label;
   return marker.on("click", () => choose(map, each)).on("keydown", ({ originalEvent }) => {
     if (!["Enter", " "].includes(originalEvent.key)) return;

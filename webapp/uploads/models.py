@@ -145,11 +145,22 @@ class Crop(models.Model):
         return scene_from_json(self.detections)
 
 
+class BitsField(models.Field[str, str]):
+    def db_type(self, connection: object) -> str:
+        return "varbit"
+
+
 class Embedding(models.Model):
     crop = models.ForeignKey(Crop, models.CASCADE, related_name="embeddings", db_index=False)
     encoder_version = models.CharField()
     # As the encoder gave it; a head projects it when it is used.
     vector = VectorField()
+    # One bit a dimension. Unlike the vector it lies in the row itself, so a scan of all is quick.
+    signs = models.GeneratedField(
+        expression=models.Func("vector", function="binary_quantize"),
+        output_field=BitsField(),
+        db_persist=True,
+    )
 
     class Meta:
         constraints = [

@@ -12,7 +12,6 @@ from webapp.api.schema import operation
 from webapp.api.serializers.report_requests import ChangeQuery
 from webapp.api.serializers.reports import ChangeSerializer, loaded
 from webapp.reports.models import Change
-from webapp.shelters.models import Event
 
 
 class Changes(Endpoint):
@@ -28,13 +27,12 @@ class Changes(Endpoint):
         ask again with it. A report that changed many times comes once, as it is now.
         """
         query, organisation = self.query(ChangeQuery), organisation_of(self.actor)
-        concerns = Q(organisation_id=organisation.pk)
+        ways = [Q(organisation_id=organisation.pk)]
         if not self.actor.is_test:
-            moves = Event.objects.filter(kind=Event.Kind.MOVED, organisation=organisation)
-            concerns |= Q(report_id__in=moves.values("stay"))
+            ways.append(Q(former_organisation_ids__contains=[organisation.pk]))
             if not query["own"]:
-                concerns |= Q(was_listed=True)
-        changes = Change.objects.filter(concerns, is_test=self.actor.is_test)
+                ways.append(Q(was_listed=True))
+        changes = Change.objects.filter(is_test=self.actor.is_test)
         reports = self.own_reports() if query["own"] else self.visible_reports()
 
         def show(rows: list[Change]) -> Any:
@@ -53,4 +51,4 @@ class Changes(Endpoint):
             ]
             return self.show(ChangeSerializer, entries)
 
-        return page(changes, query, show, oldest_first=True)
+        return page(changes, query, show, oldest_first=True, ways=ways)

@@ -19,10 +19,11 @@ from webapp.api.views.matches import OfPairs
 from webapp.claims import conversations
 from webapp.claims.actions import ACTIONS
 from webapp.claims.models import Conversation, Role
-from webapp.claims.sides import Side, held_by
+from webapp.claims.sides import Side, by_report
 from webapp.partners.models import Scope
 
 _CLAIM = {200: (ClaimSerializer, "The claim.")}
+_CLAIMS = Conversation.objects.select_related("lost", "found", "reunion")
 
 
 class _OfClaims(OfPairs):
@@ -30,8 +31,8 @@ class _OfClaims(OfPairs):
     scope = Scope.MESSAGES
 
     def own_claims(self) -> QuerySet[Conversation]:
-        held = held_by(self.actor, Role.GUARDIAN, []) | held_by(self.actor, Role.FINDER, [])
-        return Conversation.objects.filter(held).select_related("lost", "found", "reunion")
+        held = by_report(self.actor, Role.GUARDIAN) | by_report(self.actor, Role.FINDER)
+        return _CLAIMS.filter(held)
 
     def own_claim(self, public_id: str) -> Conversation:
         return get_object_or_404(self.own_claims(), public_id=public_id)
@@ -53,13 +54,15 @@ class Claims(_OfClaims):
     )
     def get(self, request: Request) -> Response:
         """List the claims about your reports, and those that you made."""
-        query, claims = self.query(shapes.ClaimQuery), self.own_claims()
+        query, claims = self.query(shapes.ClaimQuery), _CLAIMS.all()
+        ways = [by_report(self.actor, role) for role in Role]
         if asked := query.get("report"):
-            claims = claims.filter(Q(lost__public_id=asked) | Q(found__public_id=asked))
+            claims, ways = self.own_claims(), [Q(lost__public_id=asked), Q(found__public_id=asked)]
         return page(
             claims,
             query,
             lambda rows: self.show(ClaimSerializer, [self.own_sides(row)[0] for row in rows]),
+            ways=ways,
         )
 
     @operation("make_claim", {201: (ClaimSerializer, "Sent.")}, body=shapes.NewClaimSerializer)
@@ -83,6 +86,12 @@ class OneClaim(_OfClaims):
 
 
 class Messages(_OfClaims):
+    personal = "message"
+
+    def show_again(self, id: int) -> Any:
+        messages = self.own_claim(self.kwargs["id"]).messages.all()
+        return self.show(MessageSerializer, get_object_or_404(messages, pk=id))
+
     @operation(
         "list_messages", {200: (page_of(MessageSerializer), "Oldest first.")}, query=PageQuery
     )

@@ -1,6 +1,6 @@
 """Crops, and their pictures for those who have a key and no browser."""
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.http import FileResponse
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
@@ -44,8 +44,9 @@ class Picture(_OfCrops):
     @operation("get_picture", _JPEG)
     def get(self, request: Request, id: str) -> FileResponse:
         """Get a crop's picture, with people blurred."""
-        shown = Q(chosen=True, report__in=self.visible_reports()) | Q(report__in=self.own_reports())
-        crop = get_object_or_404(Crop.objects.filter(shown).exclude(picture=""), public_id=id)
+        visible = Crop.objects.filter(report__in=self.visible_reports()).exclude(picture="")
+        shown = Q(chosen=True) | Exists(self.own_reports().filter(pk=OuterRef("report")))
+        crop = get_object_or_404(visible.filter(shown), public_id=id)
         return _jpeg(crop.picture.open())
 
 

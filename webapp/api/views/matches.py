@@ -11,7 +11,7 @@ from webapp.api.serializers import matches as shapes
 from webapp.api.serializers.matches import MatchSerializer, pairs_of
 from webapp.matching.models import Match
 from webapp.matching.sides import other_side
-from webapp.reports.models import PUBLIC_KINDS, Report, ReportQuerySet, Visibility
+from webapp.reports.models import PUBLIC, Report
 
 _MATCH = {200: (MatchSerializer, "The match.")}
 
@@ -28,15 +28,16 @@ class OfPairs(Endpoint):
 class _OfMatches(OfPairs):
     tag = "matches"
 
-    def matches_of(self, reports: ReportQuerySet) -> QuerySet[Match]:
+    def told_matches(self) -> QuerySet[Match]:
         """A match with a private report tells only that report's side."""
-        public = Q(
-            hidden=False, deceased=False, visibility=Visibility.PUBLIC, kind__in=PUBLIC_KINDS
-        )
-        told = Report.objects.filter(public | Q(organisation=self.actor.partner))
-        either = Q(first__in=reports) | Q(second__in=reports)
-        matches = Match.objects.filter(either, first__in=told, second__in=told)
+        told = Report.objects.filter(PUBLIC | Q(organisation=self.actor.partner))
+        matches = Match.objects.filter(first__in=told, second__in=told)
         return matches.select_related("first", "second")
+
+    def own_match(self, public_id: str) -> Match:
+        match = get_object_or_404(self.told_matches(), public_id=public_id)
+        get_object_or_404(self.own_reports().filter(pk__in=[match.first_id, match.second_id])[:1])
+        return match
 
     def shown(self, match: Match, asked: str = "") -> Response:
         return self.answer(MatchSerializer, pairs_of([match], self.actor, asked)[0])
@@ -55,13 +56,14 @@ class Matches(_OfMatches):
         """List the matches of your reports."""
         query, own = self.query(shapes.MatchQuery), self.own_reports()
         asked = query.get("report", "")
-        matches = self.matches_of(own.filter(public_id=asked) if asked else own)
+        matches, own = self.told_matches(), own.filter(public_id=asked) if asked else own
         if "state" in query:
             matches = matches.filter(state=query["state"])
         return page(
             matches,
             query,
             lambda rows: self.show(MatchSerializer, pairs_of(rows, self.actor, asked)),
+            ways=[Q(first__in=own), Q(second__in=own)],
         )
 
     @operation("decide_pair", _MATCH, body=shapes.DecisionOnPairSerializer)
@@ -75,7 +77,7 @@ class OneMatch(_OfMatches):
     @operation("get_match", _MATCH)
     def get(self, request: Request, id: str) -> Response:
         """Get a match."""
-        return self.shown(get_object_or_404(self.matches_of(self.own_reports()), public_id=id))
+        return self.shown(self.own_match(id))
 
 
 class Decision(_OfMatches):
@@ -86,6 +88,6 @@ class Decision(_OfMatches):
         To confirm is to say that the animal is home, which closes both reports. If the other
         report is someone else's, they are asked, and the match stays `suggested` until they agree.
         """
-        match = get_object_or_404(self.matches_of(self.own_reports()), public_id=id)
+        match = self.own_match(id)
         state = self.body(shapes.DecisionSerializer)["state"]
         return self.decided(*shapes.sides_of(match, self.actor), state)

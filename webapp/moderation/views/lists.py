@@ -1,17 +1,18 @@
 """The pages that operators read."""
 
+from datetime import timedelta
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
 from webapp.alerts.models import Message
-from webapp.moderation import figures
+from webapp.moderation import census, figures
 from webapp.moderation.models import Ban, Entry, Flag
 from webapp.moderation.views.access import for_operators
+from webapp.pages.paging import counted, page_asked
 from webapp.reports.models import Report
 
 PER_PAGE = 30
@@ -19,15 +20,17 @@ PER_PAGE = 30
 
 @for_operators
 def dashboard(request: HttpRequest) -> HttpResponse:
-    wait = figures.median_time_to_reunion()
+    known, counted_at = census.read("dashboard")
+    wait = known["seconds_to_reunion"]
     context = {
-        "kinds": figures.reports_by_kind(),
-        "weeks": figures.latest_weeks(),
-        "reunions": figures.real_reunions().count(),
+        "kinds": figures.reports_by_kind(known),
+        "weeks": figures.latest_weeks(known),
+        "reunions": known["reunions"],
+        "counted_at": counted_at,
         # Django words a span of time from its start.
-        "waited_since": None if wait is None else timezone.now() - wait,
-        "flags": Flag.objects.count(),
-        "unsent": Message.objects.filter(state=Message.State.FAILED).count(),
+        "waited_since": None if wait is None else timezone.now() - timedelta(seconds=wait),
+        "flags": counted(Flag.objects.all()),
+        "unsent": counted(Message.objects.filter(state=Message.State.FAILED)),
     }
     return render(request, "moderation/dashboard.html", context)
 
@@ -54,5 +57,5 @@ def log(request: HttpRequest) -> HttpResponse:
 
 
 def _listing(request: HttpRequest, name: str, rows: QuerySet[Any]) -> HttpResponse:
-    page = Paginator(rows, PER_PAGE).get_page(request.GET.get("page"))
+    page = page_asked(request, rows, PER_PAGE)
     return render(request, f"moderation/{name}.html", {"page": page})

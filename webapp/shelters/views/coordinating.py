@@ -1,16 +1,15 @@
 """A coordinator's shelters, and how a shelter comes to have one."""
 
 from django.contrib.auth.decorators import login_required
-from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
 from webapp.accounts.models import Organisation, Role
+from webapp.moderation import census
 from webapp.pages.access import posted
 from webapp.shelters import invitations
 from webapp.shelters.access import for_members, user_of
-from webapp.shelters.animals import in_group, reports_of
 from webapp.shelters.forms import OrganisationForm
 from webapp.shelters.views.founding import founded_by
 
@@ -19,13 +18,13 @@ from webapp.shelters.views.founding import founded_by
 def coordinated(request: HttpRequest, organisation: Organisation) -> HttpResponse:
     if not organisation.is_coordinator:
         raise Http404
-    here = reports_of(organisation).filter(in_group("here"))
-    counts = dict(here.values_list("organisation").annotate(Count("pk")))
+    counts, counted_at = census.read("in care")
     context = {
         "organisation": organisation,
         "shelters": [
-            (one, counts.get(one.pk, 0)) for one in organisation.shelters.order_by("name")
+            (one, counts.get(str(one.pk), 0)) for one in organisation.shelters.order_by("name")
         ],
+        "counted_at": counted_at,
         "is_manager": organisation.role_of(user_of(request)) == Role.MANAGER,
     }
     return render(request, "shelters/coordinated.html", context)

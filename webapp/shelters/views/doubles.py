@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib import messages
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
@@ -10,11 +11,12 @@ from django.views.decorators.http import require_POST
 
 from webapp.accounts.models import Organisation, Role
 from webapp.pages.access import showing_refusals
+from webapp.pages.paging import counted
 from webapp.shelters import merges
 from webapp.shelters.access import for_members, user_of
 from webapp.shelters.animals import shelters_of
 from webapp.shelters.models import Double
-from webapp.shelters.views.reviewing import back_to, pictures_of, position_in
+from webapp.shelters.views.reviewing import back_to, pictures_of, position_asked, position_in
 
 _MOST_DECIDED_SHOWN = 10
 _BOTH = ("first__stay", "first__organisation", "second__stay", "second__organisation")
@@ -23,12 +25,12 @@ _BOTH = ("first__stay", "first__organisation", "second__stay", "second__organisa
 @for_members(Role.STAFF)
 def doubles(request: HttpRequest, organisation: Organisation) -> HttpResponse:
     offers = merges.offers_to(organisation).select_related(*_BOTH, "proposed_by")
-    total = offers.count()
+    total = counted(offers, past=position_asked(request))
     at = position_in(request, total)
-    decided = merges.doubles_of(organisation).exclude(state=Double.State.OFFERED)
-    waiting = merges.doubles_of(organisation).filter(proposed_by__in=shelters_of(organisation))
-    latest = (decided | waiting).select_related(*_BOTH).order_by("-decided_at")
     own = set(shelters_of(organisation))
+    answered = ~Q(state=Double.State.OFFERED) | Q(proposed_by__in=own)
+    decided = merges.doubles_of(organisation).filter(answered, decided_at__isnull=False)
+    latest = decided.select_related(*_BOTH).order_by("-decided_at")
     context: dict[str, Any] = {
         "organisation": organisation,
         "at": at,
@@ -38,7 +40,7 @@ def doubles(request: HttpRequest, organisation: Organisation) -> HttpResponse:
             for one in latest[:_MOST_DECIDED_SHOWN]
         ],
     }
-    if double := offers.order_by("proposed_by", "pk")[at - 1 :].first():
+    if double := offers[at - 1 :].first():
         context |= {
             "double": double,
             "sides": [(one, pictures_of(one), one.organisation in own) for one in double.reports],

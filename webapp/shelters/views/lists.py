@@ -1,7 +1,7 @@
 """The staff's list of animals, and what they do with many at once."""
 
 from django.contrib import messages
-from django.db.models import Case, Count, F, Q, QuerySet, When
+from django.db.models import Case, F, OrderBy, QuerySet, When
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -11,11 +11,12 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from webapp.accounts.models import Organisation, Role
-from webapp.claims.models import Conversation
+from webapp.claims.models import Conversation, Message
 from webapp.claims.models import Role as Speaker
 from webapp.pages.access import showing_refusals
 from webapp.pages.lists import paged
-from webapp.reports.models import Report
+from webapp.pages.paging import counted
+from webapp.reports.models import LATEST_DAY_FIRST, Report
 from webapp.shelters import merges, moves
 from webapp.shelters.access import for_members, has_role, user_of
 from webapp.shelters.animals import GROUPS, exactly_named, in_group, named, reports_of
@@ -28,29 +29,33 @@ _PER_PAGE = 50
 _MOST_UNREAD = 10
 
 
+def _in_order(reports: QuerySet[Report], group: str, *first: OrderBy) -> QuerySet[Report]:
+    by_hold = [F("stay__hold_until").asc()] if group == "ending" else []
+    return reports.filter(in_group(group)).order_by(*by_hold, *first, *LATEST_DAY_FIRST)
+
+
 def _chosen(request: HttpRequest, organisation: Organisation) -> tuple[QuerySet[Report], str]:
     """The reports that the address asks for, and their group. A search looks at everything."""
-    form = StaffFindForm(request.GET)
+    form, reports = StaffFindForm(request.GET), reports_of(organisation)
     form.is_valid()
     text = form.cleaned_data.get("q", "")
     group = form.cleaned_data.get("show") or ("all" if text else "here")
-    reports = reports_of(organisation).filter(in_group(group), named(text) if text else Q())
-    if "q" in form.errors:
-        reports = reports.none()
-    order = [F("stay__hold_until").asc()] if group == "ending" else []
-    if text:
-        order += [Case(When(exactly_named(text), then=0), default=1).asc(), F("status").desc()]
-    return reports.order_by(*order, F("date").desc(nulls_last=True), "-pk"), group
+    if not text:
+        return _in_order(reports.none() if "q" in form.errors else reports, group), group
+    exact, order = exactly_named(text), [F("status").desc()]
+    # A common word names none exactly, and then an index has the order.
+    if reports.filter(exact).exists():
+        order.insert(0, Case(When(exact, then=0), default=1).asc())
+    return _in_order(reports.filter(named(text)), group, *order), group
 
 
 @for_members(Role.VOLUNTEER)
 def animals(request: HttpRequest, organisation: Organisation) -> HttpResponse:
     user, everything = user_of(request), reports_of(organisation)
     reports, group = _chosen(request, organisation)
-    counts = everything.aggregate(**{one: Count("pk", filter=in_group(one)) for one in GROUPS})
-    unread = Conversation.objects.filter(
-        found__in=everything, messages__read=False, messages__sender=Speaker.GUARDIAN
-    )
+    counts = {one: counted(_in_order(everything, one)) for one in GROUPS}
+    unseen = Message.objects.filter(read=False, sender=Speaker.GUARDIAN).values("conversation")
+    unread = Conversation.objects.filter(found__in=everything, pk__in=unseen)
     is_staff = has_role(user, organisation, Role.STAFF)
     destinations = moves.destinations_for(user).exclude(pk=organisation.pk)
     context = {
@@ -60,10 +65,10 @@ def animals(request: HttpRequest, organisation: Organisation) -> HttpResponse:
         "group": group,
         "groups": [(one, label, counts[one]) for one, label in GROUPS.items()],
         "has_any": counts["all"] > 0,
-        "unread": unread.select_related("found__stay").distinct().order_by("pk")[:_MOST_UNREAD],
+        "unread": unread.select_related("found__stay").order_by("pk")[:_MOST_UNREAD],
         "is_staff": is_staff,
-        "to_review": is_staff and not request.GET and len(queue_of(organisation)),
-        "doubles": is_staff and not request.GET and merges.offers_to(organisation).count(),
+        "to_review": is_staff and not request.GET and queue_of(organisation).total,
+        "doubles": is_staff and not request.GET and counted(merges.offers_to(organisation)),
         "destinations": list(destinations) if is_staff and group != "lost" else [],
     }
     return render(request, "shelters/animals.html", context)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import F, Q
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.clickjacking import xframe_options_exempt
@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 from webapp.accounts.models import Organisation
 from webapp.pages.lists import paged
 from webapp.pages.middleware import content_security_policy
-from webapp.reports.models import Kind, Report
+from webapp.reports.models import LATEST_DAY_FIRST, Kind, Report
 from webapp.shelters.animals import publicly_named
 from webapp.shelters.forms import FindForm
 from webapp.uploads.models import Crop
@@ -36,8 +36,9 @@ def _animals(request: HttpRequest, public_id: str) -> dict[str, Any]:
         wanted &= Q(species__in=[species, ""])
     listed = Report.objects.listed().filter(wanted, organisation=shelter, kind=Kind.FOUND)
     # Those that are still there come first.
-    order = (F("stay__left_on").desc(nulls_first=True), F("date").desc(nulls_last=True), "-pk")
-    page = paged(request, listed.order_by(*order), Crop.objects.listed())
+    there = listed.filter(stay__left_on=None).order_by(*LATEST_DAY_FIRST)
+    gone = listed.filter(stay__left_on__isnull=False).order_by("-stay__left_on", *LATEST_DAY_FIRST)
+    page = paged(request, listed.order_by("pk"), Crop.objects.listed(), parts=[there, gone])
     return {"organisation": shelter, "form": form, "page": page}
 
 

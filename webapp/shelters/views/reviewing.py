@@ -25,10 +25,14 @@ from webapp.shelters.review import Pair, first_message, queue_of
 from webapp.uploads.models import Crop
 
 
+def position_asked(request: HttpRequest) -> int:
+    asked = request.GET.get("at", "")
+    return int(asked) if asked.isdecimal() and len(asked) < 9 else 1
+
+
 def position_in(request: HttpRequest, length: int) -> int:
     """From 1. After the last comes the first, so that what was skipped comes round again."""
-    asked = request.GET.get("at", "")
-    position = int(asked) if asked.isdecimal() and len(asked) < 9 else 1
+    position = position_asked(request)
     return position if 1 <= position <= length else 1
 
 
@@ -61,9 +65,9 @@ def _side_by_side(request: HttpRequest, pair: Pair) -> dict[str, Any]:
 
 @for_members(Role.STAFF)
 def review(request: HttpRequest, organisation: Organisation) -> HttpResponse:
-    queue = queue_of(organisation)
+    queue, total = queue_of(organisation, position_asked(request))
     at = position_in(request, len(queue))
-    context = {"organisation": organisation, "at": at, "total": len(queue)}
+    context = {"organisation": organisation, "at": at, "total": total}
     undo = request.GET.get("undo", "").split("-")
     if len(undo) == 2 and all(part.isascii() and part.isalnum() for part in undo):
         context["undo_url"] = reverse("shelters:decide", args=[organisation.public_id, *undo])

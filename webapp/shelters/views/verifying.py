@@ -2,12 +2,13 @@
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Prefetch
+from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from webapp.accounts.models import Membership, Organisation, Role
+from webapp.moderation import census
 from webapp.moderation.views.access import for_operators
 from webapp.pages.access import showing_refusals
 from webapp.reports.actors import actor_of
@@ -23,13 +24,15 @@ def verify(request: HttpRequest) -> HttpResponse:
         return redirect(request.get_full_path())
     managers = Membership.objects.filter(role=Role.MANAGER).select_related("user")
     rows = (
-        Organisation.objects.annotate(reports=Count("report"))
-        .select_related("coordinator")
+        Organisation.objects.select_related("coordinator")
         .prefetch_related(Prefetch("memberships", managers, to_attr="managers"))
         .order_by("verified", "-created_at", "-pk")
     )
     page = Paginator(rows, _PER_PAGE).get_page(request.GET.get("page"))
-    return render(request, "shelters/verify.html", {"page": page})
+    counts, counted_at = census.read("reports")
+    for organisation in page:
+        organisation.reports = counts.get(str(organisation.pk), 0)  # type: ignore[attr-defined]
+    return render(request, "shelters/verify.html", {"page": page, "counted_at": counted_at})
 
 
 def _decide(request: HttpRequest) -> None:
