@@ -5,32 +5,20 @@ from collections.abc import Generator, Sequence
 from django.db.models import QuerySet
 
 from reid_engine.engine import Engine
-from reid_engine.recognition import tracing
 from reid_engine.recognition.appearance import copies_for, describe
 from reid_engine.recognition.book import ReferenceBook
-from reid_engine.recognition.examples import TooFewExamples
 from reid_engine.recognition.preparation import Preparation
-from reid_engine.recognition.training import train_book
 from tasks.study_parts import part_detector
-from webapp.refusals import Refusal
-from webapp.studies import appearances, boxes, catalogues, crops, pictures, recognising, timelines
+from webapp.studies import appearances, boxes, catalogues, crops, pictures, recognising
 from webapp.studies.models import Result, StudyCrop, Work
 from webapp.uploads.scenes import as_box
 
 _IDENTIFIED_AT_ONCE = 200
 
 
-def train(engine: Engine, work: Work) -> Generator[float, None, None]:
-    study = work.study
-    individuals = recognising.individuals_to_learn(study)
-    learned = crops.catalogued(study).filter(key__in=list(individuals))
-    yield from _describe(engine, work, [(learned, copies_for(len(individuals)))])
-    examples = list(appearances.examples(learned, individuals).values())
-    try:
-        book = train_book(examples)
-    except TooFewExamples as error:
-        raise Refusal(str(error)) from error
-    recognising.use_book(study, book)
+def prepare_training(engine: Engine, work: Work) -> Generator[float, None, None]:
+    learned = recognising.crops_to_learn(work.study)
+    yield from _describe(engine, work, [(learned, copies_for(learned.count()))])
 
 
 def identify(engine: Engine, work: Work) -> Generator[float, None, None]:
@@ -46,18 +34,14 @@ def identify(engine: Engine, work: Work) -> Generator[float, None, None]:
         yield 1
 
 
-def trace(engine: Engine, work: Work) -> Generator[float, None, None]:
+def prepare_tracing(engine: Engine, work: Work) -> Generator[float, None, None]:
     study = work.study
     labels, everyone = catalogues.labels(study), crops.catalogued(study)
     labelled = everyone.filter(key__in=list(labels))
     if not labelled.exists():
-        timelines.store(study, {}, [])
         return
     others = everyone.exclude(key__in=list(labels))
     yield from _describe(engine, work, [(labelled, copies_for(labelled.count())), (others, 0)])
-    examples = appearances.examples(everyone, labels)
-    answers = tracing.trace(list(examples.values()))
-    timelines.store(study, examples, answers)
 
 
 def _describe(

@@ -1,19 +1,23 @@
 """A catalogue for other programs: MARK, biodiversity databases and network viewers."""
 
+from __future__ import annotations
+
 import csv
 import io
 import re
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 from urllib.parse import quote
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-import networkx as nx
-
-from reid_engine.networks.catalogue import Catalogue
-from reid_engine.networks.network import Network
 from reid_engine.spreadsheets import as_text
 from reid_engine.studies.crops import StudyCrop
+
+# They load SciPy.
+if TYPE_CHECKING:
+    from reid_engine.networks.catalogue import Catalogue
+    from reid_engine.networks.network import Network
 
 Occasion = Literal["day", "week", "month", "year"]
 
@@ -21,6 +25,11 @@ _DARWIN_CORE_TERMS = (
     *("occurrenceID", "basisOfRecord", "occurrenceStatus", "datasetName", "scientificName"),
     *("eventDate", "organismID", "organismName", "individualCount", "associatedMedia"),
 )
+_GRAPHML_KEYS = {
+    "threshold": ("graph", "double"),
+    **dict.fromkeys(("file", "individual", "taken", "burst"), ("node", "string")),
+    "score": ("edge", "double"),
+}
 _NOT_IN_XML = re.compile("[^\t\n\r -\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
 
@@ -72,20 +81,30 @@ def darwin_core(
 
 def graphml(network: Network, catalogue: Catalogue, crops: Sequence[StudyCrop]) -> str:
     """The crops, with an edge for each pair at or above the catalogue's threshold."""
-    graph: nx.Graph[str] = nx.Graph(threshold=catalogue.threshold)
+    root = Element("graphml", xmlns="http://graphml.graphdrawing.org/xmlns")
+    for name, (owner, kind) in _GRAPHML_KEYS.items():
+        SubElement(root, "key", {"id": name, "for": owner, "attr.name": name, "attr.type": kind})
+    graph = SubElement(root, "graph", edgedefault="undirected")
+    _add_data(graph, threshold=str(catalogue.threshold))
     for crop in crops:
-        facts = {
-            "file": crop.file,
-            "individual": catalogue.label_of[crop.key],
-            "taken": crop.taken.isoformat() if crop.taken else "",
-            "burst": network.bursts.get(crop.key, ""),
-        }
-        graph.add_node(crop.key, **{name: fact for name, fact in facts.items() if fact})
-    graph.add_weighted_edges_from(network.edges(catalogue.threshold), weight="score")
-    file = io.BytesIO()
-    nx.write_graphml_xml(graph, file)
-    # The writer turns what UTF-8 cannot hold into references, which XML forbids just the same.
-    return _NOT_IN_XML.sub("?", re.sub(r"&#5[5-7]\d{3};", "?", file.getvalue().decode()))
+        _add_data(
+            SubElement(graph, "node", id=crop.key),
+            file=crop.file,
+            individual=catalogue.label_of[crop.key],
+            taken=crop.taken.isoformat() if crop.taken else "",
+            burst=network.bursts.get(crop.key, ""),
+        )
+    for source, target, score in network.edges(catalogue.threshold):
+        _add_data(SubElement(graph, "edge", source=source, target=target), score=str(score))
+    indent(root)
+    text = _NOT_IN_XML.sub("?", tostring(root, "unicode"))
+    return f"<?xml version='1.0' encoding='utf-8'?>\n{text}\n"
+
+
+def _add_data(element: Element, **facts: str) -> None:
+    for name, fact in facts.items():
+        if fact:
+            SubElement(element, "data", key=name).text = fact
 
 
 def _start_of(occasion: Occasion, taken: datetime) -> date:

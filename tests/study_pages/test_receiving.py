@@ -91,7 +91,7 @@ def test_a_file_that_kills_workers_takes_no_other_with_it_and_can_be_sent_again(
 def test_a_stage_that_keeps_failing_says_so_and_can_be_tried_again(study, manager, monkeypatch):
     receiving.add_upload(study, photo(1, 0))
     with monkeypatch.context() as patch:
-        patch.setattr("tasks.study_network.build_network", None)
+        patch.setattr("tasks.study_results.build_network", None)
         run_failing(Eyes())
     assert "Comparing the markings did not work" in manager.get(at(study, "review")).text
     assert not study.uploads.filter(state="failed").exists()

@@ -259,6 +259,8 @@ class Work(models.Model):
     progress = models.FloatField(default=0)
     # Rises when it is asked for again, so a worker that is midway does not strike it off.
     revision = models.IntegerField(default=0)
+    # Processes that were started for it. The job's own count begins again with each short step.
+    attempts = models.SmallIntegerField(default=0, db_default=0)
     # The file in hand, which is the one to set aside if workers keep dying.
     upload = models.ForeignKey(StudyUpload, models.SET_NULL, null=True, related_name="+")
     failed = models.BooleanField(default=False)

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from reid_engine.networks.decisions import Verdict
+from reid_engine.networks.network import Network
 from reid_engine.recognition.book import Identification, ReferenceBook
 from webapp.refusals import Refusal
 from webapp.studies import catalogues, changing, crops, work
@@ -19,6 +20,13 @@ def train(study: Study) -> None:
     if not study.results.filter(kind=Result.Kind.NETWORK).exists():
         raise Refusal(_("There is no catalogue to learn from yet. Add photos first."))
     work.ask(study, Stage.TRAIN, Stage.IDENTIFY)
+
+
+def crops_to_learn(study: Study) -> QuerySet[StudyCrop]:
+    """Those of the network, which has only the best of each burst."""
+    stored = study.results.filter(kind=Result.Kind.NETWORK).first()
+    keys = Network.from_bytes(bytes(stored.content)).keys if stored else ()
+    return crops.catalogued(study).filter(key__in=keys)
 
 
 def individuals_to_learn(study: Study) -> dict[str, str]:

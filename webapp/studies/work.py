@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 
 from webapp.jobs.models import JobKind, Priority
-from webapp.jobs.queue import request
+from webapp.jobs.queue import MOST_ATTEMPTS, request
 from webapp.studies.models import Picture, Result, Stage, Study, Work
 
 
@@ -20,6 +20,8 @@ def ask(study: Study, *stages: Stage) -> None:
     for stage in sorted(stages):
         again = {"revision": F("revision") + 1, "failed": False, "problem": ""}
         study.work.update_or_create(stage=stage, defaults=again, create_defaults={})
+    # A process that is ended for this has not failed.
+    study.work.exclude(attempts=0).update(attempts=0)
     carry_on(study.pk)
 
 
@@ -53,6 +55,14 @@ def unchanged(work: Work) -> QuerySet[Work]:
 
 def fail(work: Work, problem: str = "") -> None:
     unchanged(work).update(failed=True, problem=problem, progress=0)
+
+
+def count_attempt(work: Work) -> bool:
+    """Whether it had one left. If not, it has failed."""
+    if unchanged(work).filter(attempts__lt=MOST_ATTEMPTS).update(attempts=F("attempts") + 1):
+        return True
+    fail(work)
+    return False
 
 
 def retry(study: Study) -> None:

@@ -66,7 +66,9 @@ def import_boxes(request: HttpRequest, study: Study) -> HttpResponse:
         done = ngettext("Boxes imported for %d photo.", "Boxes imported for %d photos.", count)
         messages.success(request, done % count)
         if unmatched := imported.unmatched:
-            left = _("Left out, as no photo here has their name: %(count)d, such as %(name)s.")
+            left = _(
+                "Boxes for photos that are not here, such as %(name)s, were left out (%(count)d)."
+            )
             messages.warning(request, left % {"count": len(unmatched), "name": unmatched[0][:200]})
     return redirect("studies:boxes", study.public_id)
 
