@@ -5,12 +5,18 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.db import connection
+from django.forms import model_to_dict
+from django.urls import reverse
 
 from tests.api.caller import FOUND, Caller
-from tests.partners.partner import client_with
+from tests.partners.partner import client_with, make_organisation
+from tests.shelters.people import make_shelter, take_in
+from tests.webapp.factories import make_user, run_match_worker
 from webapp.reports import lifecycle
+from webapp.reports.actors import STRANGER
 from webapp.reports.models import Report
-from webapp.shelters.models import Event, Stay
+from webapp.shelters import moves, trust
+from webapp.shelters.models import Double, Event, Stay
 from webapp.uploads import problems, receiving
 from webapp.uploads.models import Upload
 
@@ -94,3 +100,51 @@ def test_nothing_is_missed_or_doubled_while_several_write_at_once():
     assert copy.reports == {report["id"]: report for report in api.get("reports/")["results"]}
     names = list(Report.objects.values_list("external_id", flat=True))
     assert 0 < len(names) == len(set(names))
+
+
+def test_an_animal_that_moves_and_is_then_deleted_leaves_the_copy(api, rival):
+    public, private = api.report("found"), api.report("found", visibility="private")
+    copies, bystander = [Copy(api, own="true"), Copy(api)], Copy(Caller(), own="true")
+    for copy in copies:
+        assert len(copy.catch_up()) == 2
+    moves.move(Report.objects.all(), rival.organisation, make_user())
+    moves.move(Report.objects.all(), make_organisation(), make_user())
+    for report in (public, private):
+        lifecycle.delete(report)
+    for copy in copies:
+        copy.catch_up()
+        assert copy.reports == {}
+    assert bystander.catch_up() == []
+
+
+def test_an_organisations_name_and_verification_reach_the_copy(api, admin_client):
+    shelter = make_shelter("Harbour", verified=False)
+    take_in(shelter, external_id="A1", number="A1")
+    lifecycle.delete(take_in(shelter))
+    api.report("lost")
+    copy = Copy(api)
+    copy.catch_up()
+
+    def shown():
+        [(public_id, _, _)] = copy.catch_up()
+        report = copy.reports[public_id]
+        assert report == api.get(f"reports/{public_id}/")
+        return report["organisation"], report["external_id"], bool(report["stay"])
+
+    trust.set_verified(shelter, True, STRANGER)
+    assert shown() == ("Harbour", "A1", True)
+    form = model_to_dict(shelter, ["public_id", "kind", "verified", "matchable_days"])
+    form |= {"name": "Haven", "memberships-TOTAL_FORMS": 0, "memberships-INITIAL_FORMS": 0}
+    admin_client.post(reverse("admin:accounts_organisation_change", args=[shelter.pk]), form)
+    assert shown() == ("Haven", "A1", True)
+    trust.set_verified(shelter, False, STRANGER)
+    assert shown() == (None, "", False)
+
+
+def test_once_a_shelter_is_verified_its_doubles_at_others_are_noticed(db):
+    shelter, chips = make_shelter(verified=False), ["985112003456789"]
+    run_match_worker(take_in(make_shelter(), chips=chips), take_in(shelter, chips=chips))
+    assert not Double.objects.exists()
+    trust.set_verified(shelter, True, STRANGER)
+    run_match_worker()
+    assert Double.objects.exists()

@@ -8,7 +8,6 @@ from typing import Any
 from django.core.exceptions import ValidationError as BadValue
 from django.db import transaction
 from django.forms import model_to_dict
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from rest_framework.exceptions import ValidationError
 
@@ -98,9 +97,8 @@ def _details(actor: Actor, report: Report, given: Mapping[str, Any]) -> dict[str
     if details.get("status") == Status.OPEN and merge_that_closed(report):
         raise Conflict({"status": [_("Your staff merged this report into another one.")]})
     if not is_draft and not report.is_published:
-        check_room_for(organisation_of(actor), 1)
-        chips = details.get("chips", report.chips)
-        details |= {"published_at": timezone.now(), "chips_tried": len(chips)}
+        check_room_for(organisation_of(actor), 1, actor.is_test)
+        details |= lifecycle.on_publishing(details.get("chips", report.chips))
     return details | locate(report, given)
 
 
@@ -118,11 +116,8 @@ def _contact(actor: Actor, typed: str) -> str:
 def _faults(report: Report, details: Mapping[str, Any]) -> dict[str, str]:
     """A draft may lack its photo and its place."""
     whole = model_to_dict(report) | dict(details)
-    is_draft = whole["status"] == Status.DRAFT
-    faults = checks.faults_in(whole, has_photo=is_draft or report.has_photo)
-    if not is_draft and not whole["place"] and whole["latitude"] is None:
-        faults["place"] = _("Say where the animal was.")
-    return faults
+    lacks = {} if whole["status"] == Status.DRAFT else checks.lacking_in(whole, report.has_photo)
+    return checks.faults_in(whole, has_photo=True) | lacks
 
 
 def _drop_other_addresses(report: Report, urls: list[str]) -> bool:

@@ -41,7 +41,7 @@ _IDEMPOTENCY_KEY = OpenApiParameter(
     idempotency.HEADER,
     {"type": "string", "minLength": 1, "maxLength": idempotency.MOST_CHARACTERS},
     "header",
-    description="Any text of yours. A request that repeats it within a day gets the first answer.",
+    description="Any text of yours. A request that repeats it within a day is carried out once.",
 )
 
 

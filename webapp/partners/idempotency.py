@@ -11,7 +11,7 @@ from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db import connection, transaction
-from django.http import Http404, QueryDict
+from django.http import QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -51,12 +51,21 @@ class Idempotent(APIView):
     # Then not even a crash can part the work from its receipt. Not for a view that waits for a
     # worker, nor for one that changes many reports and would hold the change log's lock meanwhile.
     in_one_transaction = False
+    # A request that changes nothing, such as a search, is just carried out again.
+    changes_nothing = False
+    # What its answers show that a person wrote, and may delete: a key of the answer, or else the
+    # whole answer is one. A receipt keeps only the id, and a retry gets `show_again` of that.
+    personal = ""
+
+    def show_again(self, id: Any) -> Any:
+        """Raises Http404 once it is deleted."""
+        raise NotImplementedError
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         key, method = key_of(request), str(request.method).lower()
         is_asked = HEADER in request.headers and request.method not in SAFE_METHODS
-        if key and is_asked and hasattr(self, method):
+        if key and is_asked and not self.changes_nothing and hasattr(self, method):
             setattr(self, method, partial(self._once, key, getattr(self, method)))
 
     def _once(
@@ -70,18 +79,39 @@ class Idempotent(APIView):
         name, digest = _name_in(request), _digest_of(request)
         with _alone(key, name), transaction.atomic() if self.in_one_transaction else nullcontext():
             if receipt := Receipt.objects.filter(key=key, idempotency_key=name).first():
-                return _replay(receipt, digest)
+                return self._replay(receipt, digest)
             response = handler(request, *args, **kwargs)
             if status.is_success(response.status_code):
+                kept = self._with_personal(response.data, lambda one: {"id": one.get("id")})
                 Receipt.objects.create(
                     key=key,
                     idempotency_key=name,
                     request_digest=digest,
                     status=response.status_code,
                     location=response.get("Location", ""),
-                    body=json.dumps(response.data, cls=JSONEncoder),
+                    body=json.dumps(kept, cls=JSONEncoder),
                 )
             return response
+
+    def _replay(self, receipt: Receipt, digest: str) -> Response:
+        if receipt.request_digest != digest:
+            raise Reused
+        kept = json.loads(receipt.body)
+        answer = self._with_personal(kept, lambda one: self.show_again(one.get("id")))
+        response = Response(answer, receipt.status)
+        response["Idempotent-Replayed"] = "true"
+        if receipt.location:
+            response["Location"] = receipt.location
+        return response
+
+    def _with_personal(self, answer: Any, replace: Callable[[dict[str, Any]], Any]) -> Any:
+        if not self.personal or answer is None:
+            return answer
+        if self.personal not in answer:
+            return replace(answer)
+        part = answer[self.personal]
+        replaced = list(map(replace, part)) if isinstance(part, list) else replace(part)
+        return {**answer, self.personal: replaced}
 
 
 def _name_in(request: Request) -> str:
@@ -126,18 +156,6 @@ def _ask(query: str, lock: int) -> bool:
     with connection.cursor() as cursor:
         cursor.execute(query, [lock])
         return bool(cursor.fetchone()[0])
-
-
-def _replay(receipt: Receipt, digest: str) -> Response:
-    if receipt.request_digest != digest:
-        raise Reused
-    if not receipt.body:
-        raise Http404
-    response = Response(json.loads(receipt.body), receipt.status)
-    response["Idempotent-Replayed"] = "true"
-    if receipt.location:
-        response["Location"] = receipt.location
-    return response
 
 
 def delete_expired() -> None:

@@ -66,14 +66,6 @@ class Key(models.Model):
         return self.old_until is not None and self.old_until > timezone.now()
 
 
-class ReceiptQuerySet(models.QuerySet["Receipt"]):
-    def erase_about(self, organisation_id: int, public_id: str) -> None:
-        """Answers that show that report. The rows stay, or a late retry would make it again."""
-        own = self.filter(key__organisation=organisation_id, body__contains=public_id)
-        # Not a batch's, which holds only ids.
-        own.filter(body__contains='"is_own": true').update(body="")
-
-
 class Receipt(models.Model):
     """The answer to a request that had an Idempotency-Key, kept to be given again."""
 
@@ -82,11 +74,9 @@ class Receipt(models.Model):
     request_digest = models.CharField()
     status = models.SmallIntegerField()
     location = models.CharField()
-    # JSON as text, since jsonb would reorder it. Empty once its report is deleted.
+    # JSON as text, since jsonb would reorder it. Of what people wrote it holds only the ids.
     body = models.TextField()
     created_at = models.DateTimeField(auto_now_add=True, db_index=True)
-
-    objects = ReceiptQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint("key", "idempotency_key", name="one_receipt")]

@@ -6,7 +6,9 @@ Read from its start, it names every published report.
 from collections.abc import Sequence
 
 from django.db import connection
+from django.db.models import Func, Value
 
+from webapp.accounts.models import Organisation
 from webapp.reports.models import Change, Report, Status
 from webapp.webhooks import events
 
@@ -26,27 +28,40 @@ def record_changes(reports: Sequence[Report]) -> None:
     published = {report.pk: report for report in reports if report.is_published}
     if not published:
         return
+    _lock_log()
+    replaced = Change.objects.filter(report_id__in=published)
+    before = {change.report_id: change for change in replaced}
+    replaced.delete()
+    Change.objects.bulk_create(_change(report, before.get(pk)) for pk, report in published.items())
+    # Here, because pages, imports and timers all close reports, and each of them logs it.
+    open_before = [published[pk] for pk, change in before.items() if change.is_open]
+    events.reports_closed([report for report in open_before if report.status != Status.OPEN])
+
+
+def _change(report: Report, last: Change | None) -> Change:
+    holders = {*last.former_organisation_ids, last.organisation_id} if last else set()
+    return Change(
+        report_id=report.pk,
+        public_id=report.public_id,
+        organisation_id=report.organisation_id,
+        former_organisation_ids=sorted(filter(None, holders - {report.organisation_id})),
+        external_id=report.external_id,
+        is_test=report.is_test,
+        was_listed=report.is_listed or bool(last and last.was_listed),
+        is_open=report.status == Status.OPEN,
+    )
+
+
+def record_changes_of(organisation: Organisation) -> None:
+    """Of all its reports, when only the organisation has changed. Call this last, as above."""
+    _lock_log()
+    renumbered = Func(Value(f"{Change._meta.db_table}_id_seq"), function="nextval")
+    Change.objects.filter(report_id__in=organisation.report_set.values("pk")).update(id=renumbered)
+
+
+def _lock_log() -> None:
     with connection.cursor() as cursor:
         cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_LOG_LOCK])
-    replaced = Change.objects.filter(report_id__in=published)
-    before = list(replaced.values_list("report_id", "was_listed", "is_open"))
-    once_listed = {pk for pk, was_listed, _is_open in before if was_listed}
-    replaced.delete()
-    Change.objects.bulk_create(
-        Change(
-            report_id=report.pk,
-            public_id=report.public_id,
-            organisation_id=report.organisation_id,
-            external_id=report.external_id,
-            is_test=report.is_test,
-            was_listed=report.is_listed or report.pk in once_listed,
-            is_open=report.status == Status.OPEN,
-        )
-        for report in published.values()
-    )
-    # Here, because pages, imports and timers all close reports, and each of them logs it.
-    open_before = [published[pk] for pk, _was_listed, is_open in before if is_open]
-    events.reports_closed([report for report in open_before if report.status != Status.OPEN])
 
 
 def changes_after(position: int, limit: int) -> list[Change]:

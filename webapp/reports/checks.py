@@ -22,8 +22,23 @@ def faults_in(details: Mapping[str, Any], has_photo: bool) -> dict[str, str]:
     faults = {}
     if details.get("deceased") and details.get("kind") == Kind.LOST:
         faults["deceased"] = _("This is only for an animal that you found or saw.")
-    if not has_photo and not any(details.get(name) for name in DESCRIBING):
-        faults["description"] = _("Add a photo of the animal, or describe it.")
+    faults |= _unless_shown(details, has_photo)
     if details.get("show_contact") and details.get("contact") == "":
         faults["contact"] = _("Give a phone number or email address to show.")
     return faults
+
+
+def lacking_in(details: Mapping[str, Any], has_photo: bool) -> dict[str, str]:
+    """What a draft needs before it is published, by the name of the field."""
+    lacks = _unless_shown(details, has_photo)
+    if not details["place"] and details["latitude"] is None:
+        lacks["place"] = _("Say where the animal was.")
+    if not details["kind"]:
+        lacks["kind"] = _("Say whether you lost, found or saw the animal.")
+    return lacks
+
+
+def _unless_shown(details: Mapping[str, Any], has_photo: bool) -> dict[str, str]:
+    if has_photo or any(details.get(name) for name in DESCRIBING):
+        return {}
+    return {"description": _("Add a photo of the animal, or describe it.")}

@@ -12,14 +12,15 @@ from django.utils import timezone
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from webapp.accounts.models import Organisation
 from webapp.jobs.models import JobKind, Priority
 from webapp.jobs.queue import request
 from webapp.jobs.waiting import check_room
 from webapp.matching.matchers import request_missing_embeddings
-from webapp.partners.models import Receipt
 from webapp.refusals import Refusal
+from webapp.reports import checks
 from webapp.reports.actors import Actor
-from webapp.reports.changes import record_change
+from webapp.reports.changes import record_change, record_changes_of
 from webapp.reports.chips import MOST_TRIED
 from webapp.reports.models import UNPUBLISHED, Kind, Report, Status, Visibility
 
@@ -63,6 +64,16 @@ def note_failure(report: Report) -> None:
         record_change(report)
 
 
+@transaction.atomic
+def note_new_standing(organisation: Organisation) -> None:
+    """Its name, kind and verification show in its reports, and say whose doubles they may be."""
+    if organisation.is_verified_shelter:
+        held = organisation.report_set.real().matched().filter(kind=Kind.FOUND)
+        for report_id in held.values_list("pk", flat=True):
+            request(JobKind.RANK_REPORT, report_id, report_id, Priority.BACKGROUND)
+    record_changes_of(organisation)
+
+
 def start(actor: Actor, status: Status = Status.SEARCH, **details: Any) -> Report:
     """A search or a draft. Raises Busy."""
     check_room()
@@ -101,15 +112,17 @@ def publish(report: Report) -> None:
 
 
 def open_report(report: Report) -> None:
-    if not report.is_described and not report.crops.filter(chosen=True, failed=False).exists():
-        raise Refusal(_("Add a photo of the animal, or describe it."))
-    if not report.place and report.latitude is None:
-        raise Refusal(_("Say where the animal was."))
-    if not report.kind:
-        raise Refusal(_("Say whether you lost, found or saw the animal."))
-    report.status, report.published_at = Status.OPEN, timezone.now()
-    report.chips_tried = len(report.chips)
+    has_photo = report.crops.filter(chosen=True, failed=False).exists()
+    if lacks := list(checks.lacking_in(vars(report), has_photo).values()):
+        raise Refusal(lacks[0])
+    for field, value in ({"status": Status.OPEN} | on_publishing(report.chips)).items():
+        setattr(report, field, value)
     report.save()
+
+
+def on_publishing(chips: Collection[str]) -> dict[str, Any]:
+    """What is noted of a report as it leaves its draft."""
+    return {"published_at": timezone.now(), "chips_tried": len(chips)}
 
 
 def mark_lost(report: Report) -> None:
@@ -149,14 +162,8 @@ def delete(report: Report) -> None:
     """Removes its files and vectors too, and match workers drop it before their next search."""
     current = Report.objects.lock(report.pk)
     if current is not None:
-        _erase(current)
+        copy(current).delete()
         record_change(current)
-
-
-def _erase(report: Report) -> None:
-    if report.organisation_id and report.status != Status.SEARCH:
-        Receipt.objects.erase_about(report.organisation_id, report.public_id)
-    copy(report).delete()
 
 
 def delete_expired() -> None:
@@ -167,4 +174,4 @@ def delete_expired() -> None:
         with transaction.atomic():
             # Its sender may have published it since the list was read.
             if report := expired.lock(report_id):
-                _erase(report)
+                report.delete()

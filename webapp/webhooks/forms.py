@@ -15,7 +15,7 @@ class WebhookForm(forms.Form):
         widget=forms.URLInput,
     )
     events = forms.MultipleChoiceField(
-        label=_("What should it hear of?"),
+        label=_("Which events should it get?"),
         choices=Event.choices,
         initial=Event.values,
         widget=forms.CheckboxSelectMultiple,

@@ -1,7 +1,6 @@
 """An organisation's webhooks and their delivery logs, for its managers."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -9,6 +8,7 @@ from django.views.decorators.http import require_POST
 
 from webapp.accounts.models import Organisation, Role
 from webapp.pages.access import showing_refusals
+from webapp.pages.paging import page_asked
 from webapp.refusals import Refusal
 from webapp.shelters.access import for_members
 from webapp.webhooks import managing
@@ -32,7 +32,7 @@ def new_webhook(request: HttpRequest, organisation: Organisation) -> HttpRespons
 @for_members(Role.MANAGER)
 def log(request: HttpRequest, organisation: Organisation, public_id: str) -> HttpResponse:
     webhook = _webhook(organisation, public_id)
-    page = Paginator(webhook.deliveries.order_by("-pk"), PER_PAGE).get_page(request.GET.get("page"))
+    page = page_asked(request, webhook.deliveries.order_by("-pk"), PER_PAGE)
     context = {
         "organisation": organisation,
         "webhook": webhook,

@@ -1,5 +1,7 @@
 """Saying which of a video's animals is which."""
 
+from typing import Any
+
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from rest_framework.exceptions import ValidationError
@@ -11,7 +13,7 @@ from webapp.api.base import organisation_of
 from webapp.api.problems import naming
 from webapp.api.schema import operation
 from webapp.api.serializers.jobs import state_of
-from webapp.api.serializers.reports import ReportsMadeSerializer, loaded
+from webapp.api.serializers.reports import ReportsMadeSerializer, WholeReportSerializer, loaded
 from webapp.api.serializers.uploads import IndividualsSerializer, TracksSerializer
 from webapp.api.views.uploads import STARTED, OfUploads
 from webapp.reports import walk_through
@@ -62,6 +64,11 @@ class Merge(_OfIndividuals):
 
 
 class ReportEach(_OfIndividuals):
+    personal = "reports"
+
+    def show_again(self, id: str) -> Any:
+        return self.show(WholeReportSerializer, loaded([self.own_report(id)])[0])
+
     @operation(
         "report_individuals",
         {202: (ReportsMadeSerializer, "Published, and their pictures are being made.")},
@@ -74,7 +81,7 @@ class ReportEach(_OfIndividuals):
         """
         upload = self.own_upload(id)
         ticked = self.ticked_in(upload)
-        check_room_for(organisation_of(self.actor), len(ticked))
+        check_room_for(organisation_of(self.actor), len(ticked), self.actor.is_test)
         reports = walk_through.report_each(upload, ticked)
         job = state_of(following.follow(self.actor, reports))
         return self.answer(ReportsMadeSerializer, {"reports": loaded(reports), "job": job})

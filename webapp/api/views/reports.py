@@ -35,6 +35,10 @@ _SAVED = {
 class _OfReports(Endpoint):
     tag = "reports"
     in_one_transaction = True
+    personal = "report"
+
+    def show_again(self, id: str) -> Any:
+        return self.whole(self.own_report(id)).data
 
     def whole(self, report: Report) -> Response:
         return self.answer(WholeReportSerializer, loaded([report])[0])

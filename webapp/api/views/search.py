@@ -46,6 +46,7 @@ class _Listing(Endpoint):
 class _Searching(_Listing):
     tag = "search"
     scope = Scope.SEARCH
+    changes_nothing = True
     permission_classes = [HasScopeOrNoKey]
 
     def result(self, search: Report, refused: list[str], field: str = "photo") -> Response:

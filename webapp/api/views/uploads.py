@@ -1,5 +1,7 @@
 """A report's photos and videos."""
 
+from typing import Any
+
 from django.db.models import Prefetch
 from django.http import QueryDict
 from django.shortcuts import get_object_or_404
@@ -38,6 +40,11 @@ class OfUploads(Endpoint):
 
 
 class Uploads(OfUploads):
+    personal = "uploads"
+
+    def show_again(self, id: str) -> Any:
+        return self.show(shapes.UploadSummarySerializer, self.own_upload(id))
+
     @operation(
         "add_uploads",
         {202: (shapes.UploadsAddedSerializer, "They are being read.")},

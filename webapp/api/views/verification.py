@@ -39,6 +39,7 @@ WAIT_SECONDS = 60
 class Verify(Endpoint):
     tag = "search"
     scope = Scope.SEARCH
+    changes_nothing = True
 
     @operation(
         "verify",

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.shortcuts import get_object_or_404
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -26,6 +28,11 @@ class _OfWebhooks(Endpoint):
 
 
 class Webhooks(_OfWebhooks):
+    personal = "webhook"
+
+    def show_again(self, id: str) -> Any:
+        return self.show(WebhookSerializer, self.own_webhook(id))
+
     @operation(
         "list_webhooks", {200: (page_of(WebhookSerializer), "Newest first.")}, query=PageQuery
     )
