@@ -4,9 +4,11 @@ from django.core.files.base import ContentFile
 
 from tasks import transfers
 from tasks.running import run_next
-from tests.api.caller import faults
+from tests.api.caller import FOUND, Caller, faults
+from tests.imports.tables import load, make_shelter, stray, work, workbook
 from tests.webapp.factories import photo_file
 from webapp.imports.models import Import
+from webapp.shelters import trust
 
 HEADER = "Animal ID;Intake Type;Intake Date;Type;Coat\n"
 ROWS = ["A1;STRAY;03/04/2024;Dog;Black\n", "A2;STRAY;05/04/2024;Cat;Grey\n"]
@@ -69,3 +71,24 @@ def test_what_is_no_table_is_refused_and_a_table_can_be_discarded(api):
     assert "url" in faults(api.post("imports/", {"url": "intake.csv"}, expect=400))
     api.delete(send(api, *ROWS))
     assert api.ids("imports/") == []
+
+
+def test_a_large_workbook_is_opened_by_a_job(api, monkeypatch):
+    monkeypatch.setattr("webapp.imports.steps.MOST_OPENED_AT_ONCE", 0)
+    book = workbook(Animals=[line.split(";") for line in (HEADER, *ROWS)])
+    sent = api.post("imports/", form={"table": ContentFile(book, "a.xlsx")}, expect=202)
+    work()
+    assert api.get(f"jobs/{sent['job']['id']}/")["state"] == "done"
+    assert api.get(f"imports/{sent['id']}/preview/")["rows"] == 2
+    Import.objects.update(file="")
+    assert "restored from a backup" in api.get(f"imports/{sent['id']}/")["problem"]
+
+
+def test_test_reports_and_real_ones_each_have_their_room(db, monkeypatch):
+    monkeypatch.setattr(trust, "MOST_UNVERIFIED_REPORTS", 2)
+    shelter = make_shelter(verified=False)
+    tester = Caller(is_test=True, organisation=shelter)
+    tester.create(**FOUND)
+    load(shelter, stray(), stray("A2"))
+    load(shelter, stray(), is_test=True, from_partner=True)
+    tester.post("reports/", FOUND, expect=409)

@@ -78,6 +78,10 @@ def test_a_workbook_gives_the_animals_of_all_its_sheets(tmp_path):
         *("3/14/24 0:00", "14.03.2024", "14-Mar-24", "14MAR2024:10:00:00", "March 14th, 2024"),
         *("2024 Mar 14 12:00:00 AM", "Thu, 14 Mar 2024 10:00", "14 de março de 2024 10h30"),
         *("45365", "45365.75", "1710417600000", "03/14/2024 12 PM"),
+        *("Thu Mar 14 10:00:00 PST 2024", "Thu Mar 14 10:00:00 +0000 2024", "Mar 14, 2024 9 a.m."),
+        *("Thu Mar 14 10:00:00 GMT+01:00 2024", "qui mar 14 10:00:00 -03 2024", "9:05 14/3/2024"),
+        *("Thu Mar 14 2024 10:00:00 GMT-0800 (Pacific Standard Time)", "10:00 PM, 14 March 2024"),
+        *("Thu 14 Mar 10:00:00.250 CET 2024", "10:30 - 14/03/2024", "20240314T1030Z"),
     ],
 )
 def test_a_date_is_read_in_any_spelling(text):
@@ -106,6 +110,20 @@ def test_dates_that_could_be_either_way_are_asked_about(tmp_path):
         ("985,112,000,123,456", ["985112000123456"], ""),
         ("4A12E34567", ["4A12E34567"], ""),
         ("1234E56789", ["1234E56789"], ""),
+        *(
+            (cell, ["985112000123456"], "")
+            for cell in (
+                "985112000123456 (not registered)",
+                "985 112 000 123 456 - HomeAgain, call 562-555-0100",
+                "Scanned 12/3/24: #985112000123456",
+                "985112000123456 12/3/24",
+            )
+        ),
+        ("012345678 dead end", ["012345678"], ""),
+        ("old AVID*012*345*678, new 4A12E34567", ["012345678", "4A12E34567"], ""),
+        ("985112000123456 and 98511200012", ["985112000123456"], "9 to 15"),
+        ("985112000000000 HomeAgain", [], "rounded"),
+        *((cell, [], "9 to 15") for cell in ("call 5625550100", "985 112 000 123 456 789 new")),
     ],
 )
 def test_a_damaged_chip_is_flagged_and_never_guessed(tmp_path, cell, chips, warning):
@@ -221,7 +239,7 @@ def zipped(content):
 )
 def test_a_file_that_cannot_be_imported_says_why(tmp_path, monkeypatch, content, said):
     monkeypatch.setattr(tables, "MOST_ROWS", 10)
-    monkeypatch.setattr(workbooks, "_MOST_UNPACKED", 10_000)
+    monkeypatch.setattr(workbooks, "MOST_UNPACKED", 10_000)
     done = run_dry(tmp_path, content)
     assert (done.exit_code, done.stdout) == (1, "") and said in done.stderr
 

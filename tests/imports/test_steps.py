@@ -20,11 +20,13 @@ from tests.imports.tables import (
     work,
     workbook,
 )
+from tests.shelters.people import member_of
 from tests.webapp.factories import photo_file
 from webapp.imports import schedules, steps, upkeep
 from webapp.imports.models import Import, Layout
 from webapp.imports.photos import add_photo
 from webapp.imports.previews import preview
+from webapp.imports.views.access import address_of
 from webapp.jobs.models import JobKind
 from webapp.refusals import Refusal
 from webapp.reports.models import Report
@@ -64,6 +66,41 @@ def test_a_workbook_is_imported(shelter):
     book = workbook(Animals=[HEADER.split(","), stray(name="Zoé").split(",")])
     finish(steps.begin(shelter, None, ContentFile(book, "animals.xlsx")))
     assert Report.objects.get().name == "Zoé"
+
+
+@pytest.fixture
+def large_workbook(shelter, monkeypatch):
+    monkeypatch.setattr(steps, "MOST_OPENED_AT_ONCE", 0)
+
+    def send(*rows):
+        book = workbook(Animals=[row.split(",") for row in rows])
+        return steps.begin(shelter, None, ContentFile(book, "animals.xlsx"))
+
+    return send
+
+
+def test_a_large_workbook_is_opened_by_the_worker_and_not_kept(
+    large_workbook, django_capture_on_commit_callbacks, monkeypatch
+):
+    monkeypatch.setattr("webapp.jobs.queue.wake", lambda *_: None)
+    good, empty = large_workbook(HEADER, stray(name="Zoé")), large_workbook("")
+    sent = [Path(one.file.path) for one in (good, empty)]
+    with pytest.raises(Refusal, match="still being opened"):
+        preview(good)
+    with django_capture_on_commit_callbacks(execute=True):
+        assert (work(good).state, work(empty).problem) == ("preview", "The file is empty.")
+    assert not any(path.exists() for path in sent)
+    finish(good)
+    assert Report.objects.get().name == "Zoé"
+
+
+def test_a_table_that_a_backup_left_out_says_so(shelter, large_workbook):
+    unstarted, unread, unopened = begin(shelter, stray()), begin(shelter, stray()), large_workbook()
+    steps.start(unread)
+    Import.objects.update(file="")
+    assert "restored from a backup" in member_of(shelter).get(address_of(unstarted)).text
+    for table_import in map(work, (unstarted, unread, unopened)):
+        assert (table_import.state, table_import.problem) == ("failed", steps.why_lost())
 
 
 def test_corrections_are_remembered_for_that_shelter_and_header(shelter):

@@ -5,10 +5,10 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
-from django.utils import timezone
 
 from webapp.imports import storing
-from webapp.imports.entries import Entry, lock_entries
+from webapp.imports.doubles import pass_on_outcomes
+from webapp.imports.entries import Entry, lock_entries, unsaved_record
 from webapp.imports.merging import merge
 from webapp.imports.models import Import, Record, Row
 from webapp.imports.photos import attach_photos
@@ -31,7 +31,7 @@ def own(table_import: Import, rows: "QuerySet[Any]") -> "QuerySet[Any]":
 
 def check_room(table_import: Import, new_reports: int) -> None:
     if new_reports and not table_import.by_operator:
-        check_room_for(table_import.organisation, new_reports)
+        check_room_for(table_import.organisation, new_reports, table_import.is_test)
 
 
 def apply_next(table_import: Import, album: Album) -> bool:
@@ -46,7 +46,7 @@ def apply_next(table_import: Import, album: Album) -> bool:
     columns = staged.values_list("pk", "skipped", "reasons", "animal", named=True)
     rows = [(row, Animal.from_json(row.animal)) for row in columns if row.animal]
     pairs = _merge_all(table_import, [animal for _, animal in rows])
-    entries = [entry for _, entry in pairs]
+    entries = pass_on_outcomes(table_import, pairs)
     check_room(table_import, sum(entry.is_new for entry in entries))
     storing.store_reports(entries)
     told = [(animal, entry) for animal, entry in pairs if animal.line]
@@ -81,18 +81,8 @@ def _records_of(table_import: Import, ids: Collection[str]) -> list[Record]:
     reports = own(table_import, Report.objects.filter(external_id__in=ids).exclude(external_id=""))
     held = list(reports.values_list("pk", "external_id", "kind", "date", "created_at"))
     unknown = set(ids) - {record.external_id for record in records} - {row[1] for row in held}
-    return records + [
-        Record(
-            organisation_id=table_import.organisation_id,
-            is_test=table_import.is_test,
-            report_id=pk,
-            external_id=external_id,
-            kind=kind,
-            date=day or timezone.localdate(created_at),
-        )
-        for pk, external_id, kind, day, created_at in held + _numbered(table_import, unknown)
-        if pk not in recorded
-    ]
+    others = held + _numbered(table_import, unknown)
+    return records + [unsaved_record(table_import, *r) for r in others if r[0] not in recorded]
 
 
 def _numbered(table_import: Import, numbers: Collection[str]) -> list[Any]:
@@ -111,11 +101,11 @@ def reasons_of(animal: Animal) -> list[str]:
 
 def _count(table_import: Import, rows: Sequence[tuple[Any, Animal]], told: Sequence[Entry]) -> None:
     created = sum(entry.is_new for entry in told)
-    updated = sum(not entry.is_new and bool(entry.changes or entry.uploads) for entry in told)
+    updated = sum(not e.is_new and bool(e.changes or e.uploads or e.has_passed_on) for e in told)
     table_import.created += created
     table_import.updated += updated
     table_import.unchanged += len(told) - created - updated
-    table_import.skipped += sum(bool(animal.skipped) and not row.skipped for row, animal in rows)
+    table_import.skipped += sum(bool(animal.skipped) - row.skipped for row, animal in rows)
     table_import.flagged += sum(bool(animal.flags) for _, animal in rows)
     noted = defaultdict(list)
     for row, animal in rows:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
 from typing import Any
+
+from django.utils import timezone
 
 from webapp.claims.models import Reunion
 from webapp.imports.facts import FACTS, STAY_FIELDS, UNSAID, Values, checksum
-from webapp.imports.models import Record
+from webapp.imports.models import Import, Record
 from webapp.reports.models import Report, Status
 from webapp.shelters.models import Stay
 
@@ -23,6 +25,8 @@ class Entry:
     reunited_on: date | None = None
     is_new: bool = False
     is_record_changed: bool = False
+    # Its row has changed the report that it was merged into.
+    has_passed_on: bool = False
     # As in `Effect`.
     changes: dict[str, Any] = field(default_factory=dict)
     uploads: list[tuple[int, int]] = field(default_factory=list)
@@ -70,6 +74,20 @@ class Entry:
         values = zip(fields, stored, strict=True)
         self.write(fact, tuple(field.to_python(value) for field, value in values))  # type: ignore[union-attr]
         self.record.written[fact], self.is_record_changed = old_checksum, True
+
+
+def unsaved_record(
+    table_import: Import, report_id: int, number: str, kind: str, day: date | None, made: datetime
+) -> Record:
+    """For a report that came by phone, folder or API."""
+    return Record(
+        organisation_id=table_import.organisation_id,
+        is_test=table_import.is_test,
+        report_id=report_id,
+        external_id=number,
+        kind=kind,
+        date=day or timezone.localdate(made),
+    )
 
 
 def lock_entries(records: Iterable[Record]) -> list[Entry]:

@@ -40,6 +40,7 @@ MEANINGS = {
         "lost": _("Lost: publish it"),
         "sighted": _("Seen: publish it"),
         "private": _("Staff only"),
+        "ended": _("Has ended: update its earlier report"),
         "surrender": _("Given up: leave it out"),
         "birth": _("Born in care: leave it out"),
         "wildlife": _("Wild: leave it out"),

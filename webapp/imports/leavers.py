@@ -1,6 +1,6 @@
 """Animals that have dropped off a list of those in care. Only a person closes them."""
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from webapp.imports import storing
@@ -9,12 +9,13 @@ from webapp.imports.entries import lock_entries
 from webapp.imports.models import Import, Record
 from webapp.imports.steps import locked
 from webapp.reports.models import Report, Status
+from webapp.shelters.animals import IN_CARE
 from webapp.shelters.models import Whereabouts
 
 
 def _still_here(table_import: Import) -> QuerySet[Report]:
     reports = Report.objects.filter(organisation=table_import.organisation_id, status=Status.OPEN)
-    return reports.filter(Q(stay=None) | Q(stay__whereabouts=Whereabouts.IN_CARE))
+    return reports.filter(IN_CARE)
 
 
 def find_leavers(table_import: Import) -> list[int]:

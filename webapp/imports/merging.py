@@ -36,7 +36,10 @@ def merge(
     stays, told = join_rows(rows), []
     for stay, record in pair(stays, records, entries):
         entry = own.get(record.report_id or 0) if record else None
-        if stay.skipped:
+        if entry and stay.is_ending and stay.skipped in ("", Note.HOME):
+            _place_ending(stay, own.pop(entry.report.pk))
+            told.append((stay, entry))
+        elif stay.skipped:
             if entry and stay.has_date:
                 # The shelter has corrected itself: this was no stray.
                 entry.offer("visibility", (Visibility.PRIVATE,))
@@ -56,8 +59,16 @@ def merge(
         is_latest = latest[entry.report.kind] is entry
         entry.write("external_id", (entry.record.external_id if is_latest else "",))
         if stay.line or stay.outcome != entry.stay.whereabouts:
-            _take_outcome(table_import, stay, entry)
+            take_outcome(table_import, stay, entry)
     return known
+
+
+def _place_ending(stay: Animal, entry: Entry) -> None:
+    """Its date may be that of the ending, so the row changes nothing but the outcome."""
+    stay.skipped, stay.kind, stay.date = "", entry.record.kind, entry.record.date
+    if stay.kind != "found":
+        # However it ended, nobody is looking for it now.
+        stay.outcome, stay.deceased = Whereabouts.RETURNED, False
 
 
 def _new_entry(table_import: Import, stay: Animal) -> Entry:
@@ -115,7 +126,7 @@ def _count_chips(stay: Animal, entry: Entry) -> None:
         entry.report.chips_tried += len(new)
 
 
-def _take_outcome(table_import: Import, stay: Animal, entry: Entry) -> None:
+def take_outcome(table_import: Import, stay: Animal, entry: Entry) -> None:
     if entry.reunited_on or _is_old_news(stay, entry):
         return
     known = entry.stay

@@ -67,7 +67,7 @@ class Import(models.Model):
     is_test = models.BooleanField(default=False)
     name = models.CharField(max_length=255)
     url = models.CharField(blank=True)
-    # The table as plain CSV, until it has been read.
+    # The table as plain CSV, until it has been read. While fetching, a workbook that was sent.
     file = models.FileField(upload_to=random_name, blank=True)
     mapping = models.JSONField(default=dict)
     state = models.CharField(choices=State, default=State.PREVIEW)
@@ -103,6 +103,12 @@ class Import(models.Model):
     @property
     def is_working(self) -> bool:
         return self.state in self.WORKING
+
+    @property
+    def has_lost_its_file(self) -> bool:
+        """As after a restore."""
+        is_sent = self.state == self.State.FETCHING and not self.url
+        return not self.file and (is_sent or self.state in (self.State.PREVIEW, self.State.READING))
 
     @property
     def percent(self) -> int:

@@ -37,10 +37,12 @@ def pair(
 
 def _may_be(stay: Animal, record: Record) -> bool:
     ids = {stay.stay_id, record.stay_id} - {""}
-    return stay.kind == record.kind and len(ids) < 2
+    return (stay.is_ending or stay.kind == record.kind) and len(ids) < 2
 
 
 def _overlap(stay: Animal, record: Record, entry: Entry | None) -> bool:
+    if stay.is_ending and record.date <= stay.date:
+        return record.kind != "found" or stay.date <= _end_of(record, entry)
     if stay.skipped:
         return False
     if not stay.has_date:

@@ -43,7 +43,7 @@ def run_imports(ids: Sequence[int], priority: int) -> None:
 
 def _step(table_import: Import) -> None:
     if table_import.state == State.FETCHING:
-        schedules.fetch(table_import)
+        (schedules.fetch if table_import.url else steps.open_workbook)(table_import)
     elif table_import.state == State.READING:
         _read(table_import)
     elif table_import.is_working:
@@ -123,9 +123,17 @@ def fail(import_id: int, problem: str = "") -> None:
     """What it has done so far stays, and can be undone."""
     table_import = Import(pk=import_id)
     with suppress(Import.DoesNotExist), steps.locked(table_import):
-        if table_import.state == State.FETCHING:
+        if table_import.state == State.FETCHING and table_import.url:
             problem = problem or _("The address did not answer.")
-        if table_import.is_working:
+        if table_import.is_working or table_import.has_lost_its_file:
             table_import.problem = problem or _("Something went wrong on our side. Try it again.")
             _end(table_import, State.FAILED)
             table_import.save()
+
+
+def fail_if_lost(table_import: Import) -> Import:
+    """One that waits to be started has no job, so no worker would find that its file is gone."""
+    if table_import.has_lost_its_file:
+        fail(table_import.pk, steps.why_lost())
+        table_import.refresh_from_db()
+    return table_import

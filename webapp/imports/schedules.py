@@ -10,7 +10,8 @@ from django.utils.translation import gettext as _
 
 from webapp.imports import steps
 from webapp.imports.models import Import, Layout
-from webapp.imports.reading.tables import MOST_BYTES
+from webapp.imports.reading.tables import MOST_BYTES, too_large
+from webapp.imports.reading.workbooks import as_csv
 from webapp.outbound import client
 from webapp.refusals import Refusal
 from webapp.uploads.fetching import name_in, tidy_url
@@ -66,8 +67,7 @@ def fetch(table_import: Import) -> None:
         try:
             status = client.download(table_import.url, file, MOST_BYTES)
         except client.TooLargeError:
-            words = _("The file is larger than %(most)d MB. Export a shorter period.")
-            raise Refusal(words % {"most": MOST_BYTES // 10**6}) from None
+            raise too_large() from None
         except client.ForbiddenError:
             raise Refusal(_("That address cannot be fetched. It must be a public one.")) from None
         if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
@@ -75,9 +75,9 @@ def fetch(table_import: Import) -> None:
         if status != HTTPStatus.OK:
             words = _("The address answered %(status)d. It must give the file without signing in.")
             raise Refusal(words % {"status": status})
-        with steps.locked(table_import):
+        with as_csv(file) as plain, steps.locked(table_import):
             expected = table_import.layout
-            steps.take_file(table_import, file)
+            steps.take_table(table_import, plain)
             if table_import.scheduled:
                 _go_on_unattended(table_import, expected)
             table_import.save()

@@ -15,8 +15,8 @@ from webapp.imports import layouts
 from webapp.imports.models import Import
 from webapp.imports.reading.mappings import Mapping
 from webapp.imports.reading.surveys import survey
-from webapp.imports.reading.tables import Table
-from webapp.imports.reading.workbooks import as_csv
+from webapp.imports.reading.tables import Table, check_size
+from webapp.imports.reading.workbooks import as_csv, unpacked_size
 from webapp.jobs.models import JobKind, Priority
 from webapp.jobs.queue import request
 from webapp.refusals import Refusal
@@ -24,18 +24,40 @@ from webapp.uploads.fetching import name_in, tidy_url
 
 State = Import.State
 _MOST_UNSTARTED = 20
+# Unpacked. A larger workbook would hold a web thread for more than a second.
+MOST_OPENED_AT_ONCE = 2_000_000
 
 
 def begin(
     organisation: Organisation, user: User | None, file: "File[Any]", **origin: bool
 ) -> Import:
-    """`origin` is `by_operator`, or an API key's `from_partner` and `is_test`. Raises Refusal."""
+    """A large workbook goes to a worker first. Raises Refusal.
+
+    `origin` is `by_operator`, or an API key's `from_partner` and `is_test`.
+    """
     _check_room(organisation)
     name = "".join(filter(str.isprintable, file.name or ""))[-255:]
     table_import = Import(organisation=organisation, sender=user, name=name, **origin)
-    take_file(table_import, cast(IO[bytes], file.file))
+    sent = cast(IO[bytes], file.file)
+    check_size(sent)
+    if unpacked_size(sent) > MOST_OPENED_AT_ONCE:
+        table_import.file.save("workbook", file, save=False)
+        with transaction.atomic():
+            hand_over(table_import, State.FETCHING)
+        return table_import
+    with as_csv(sent) as plain:
+        take_table(table_import, plain)
     table_import.save()
     return table_import
+
+
+def open_workbook(table_import: Import) -> None:
+    """For the worker. Raises Refusal."""
+    with _stored(table_import) as sent, as_csv(sent) as plain, locked(table_import):
+        if table_import.state == State.FETCHING:
+            erase_table(table_import)
+            take_table(table_import, plain)
+            table_import.save()
 
 
 @transaction.atomic
@@ -58,16 +80,15 @@ def _check_room(organisation: Organisation) -> None:
         raise Refusal(_("Too many tables are waiting. Import or discard one of them first."))
 
 
-def take_file(table_import: Import, file: IO[bytes]) -> None:
-    """Leaves the import unsaved. Raises Refusal."""
-    with as_csv(file) as plain:
-        table = Table(plain)
-        layout, mapping = layouts.recall(table_import, table)
-        # A fault in the last row is told now, and such a file is never stored.
-        table_import.rows = sum(1 for _row in table.rows())
-        table_import.layout, table_import.mapping = layout, asdict(mapping)
-        table_import.state = State.PREVIEW
-        table_import.file.save("table", File(plain), save=False)
+def take_table(table_import: Import, plain: IO[bytes]) -> None:
+    """Of a CSV file. Leaves the import unsaved. Raises Refusal."""
+    table = Table(plain)
+    layout, mapping = layouts.recall(table_import, table)
+    # A fault in the last row is told now, and such a file is never stored.
+    table_import.rows = sum(1 for _row in table.rows())
+    table_import.layout, table_import.mapping = layout, asdict(mapping)
+    table_import.state = State.PREVIEW
+    table_import.file.save("table", File(plain), save=False)
 
 
 def hand_over(table_import: Import, state: Import.State) -> None:
@@ -87,10 +108,24 @@ def locked(table_import: Import) -> Iterator[None]:
 
 @contextmanager
 def table_of(table_import: Import) -> Iterator[Table]:
+    if table_import.state == State.FETCHING:
+        raise Refusal(_("The table is still being opened. Please try again in a moment."))
+    with _stored(table_import) as plain:
+        yield Table(plain)
+
+
+@contextmanager
+def _stored(table_import: Import) -> Iterator[IO[bytes]]:
+    if table_import.has_lost_its_file:
+        raise Refusal(why_lost())
     if not table_import.file.name:
         raise Refusal(_("The file has been erased. Send it again."))
     with table_import.file.storage.open(table_import.file.name) as file:
-        yield Table(cast(IO[bytes], file.file))
+        yield cast(IO[bytes], file.file)
+
+
+def why_lost() -> str:
+    return _("This site was restored from a backup, and backups hold no tables. Send it again.")
 
 
 def check_unstarted(table_import: Import) -> None:

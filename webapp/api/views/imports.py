@@ -1,5 +1,7 @@
 """A shelter's table: sent, checked, started and undone."""
 
+from typing import Any
+
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import QueryDict
@@ -18,6 +20,7 @@ from webapp.api.serializers.jobs import state_of
 from webapp.imports import photos, steps
 from webapp.imports.models import Import
 from webapp.imports.previews import preview
+from webapp.imports.running import fail_if_lost
 
 IMPORT = {200: (ImportSerializer, "The import.")}
 _AT_WORK = {202: (shapes.ImportAtWorkSerializer, "A worker has it.")}
@@ -32,7 +35,7 @@ class OfImports(Endpoint):
         return own.select_related("layout")
 
     def own_import(self, public_id: str) -> Import:
-        return get_object_or_404(self.own_imports(), public_id=public_id)
+        return fail_if_lost(get_object_or_404(self.own_imports(), public_id=public_id))
 
     def at_work(self, table_import: Import) -> Response:
         job = state_of(following.follow(self.actor, table_import=table_import))
@@ -56,7 +59,7 @@ class Imports(OfImports):
         """Send a table, or its address.
 
         Nothing is imported until you start it. Its mapping is that of the last table with the same
-        header, or else a guess.
+        header, or else a guess. An address or a large workbook is opened by a job first.
         """
         organisation = organisation_of(self.actor)
         pool = {"from_partner": True, "is_test": self.actor.is_test}
@@ -65,6 +68,8 @@ class Imports(OfImports):
                 begun = steps.begin(
                     organisation, None, self.body(shapes.TableSerializer)["table"], **pool
                 )
+            if begun.is_working:
+                return self.at_work(begun)
             return self.answer(ImportSerializer, begun, 201)
         with naming("url"):
             url = self.body(shapes.TableAddressSerializer)["url"]
@@ -85,6 +90,12 @@ class OneImport(OfImports):
 
 
 class Preview(OfImports):
+    # It has examples of every column, also of those that are never stored.
+    personal = "preview"
+
+    def show_again(self, id: None) -> Any:
+        return self.show(shapes.PreviewSerializer, preview(self.own_import(self.kwargs["id"])))
+
     @operation("preview_import", _PREVIEW)
     def get(self, request: Request, id: str) -> Response:
         """See how a table is understood."""

@@ -23,6 +23,8 @@ class Animal:
     # Whether the table says how it came, and when. If not, a report keeps what it has.
     has_intake: bool = True
     has_date: bool = True
+    # Its status says how it ended, such as "Reunited", and no longer whether it was lost or found.
+    is_ending: bool = False
     date: datetime.date = datetime.date.min
     # One of `shelters.models.Whereabouts`.
     outcome: str = "in_care"

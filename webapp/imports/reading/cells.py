@@ -1,6 +1,7 @@
 """One cell's text as a value."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache
 
 from django.core.exceptions import ValidationError
@@ -14,6 +15,15 @@ _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+|\d[.,]\d+E\d+", re.IGNORECASE)
 # What 9.85E+14 becomes once it is shown as a plain number again.
 _ROUNDED_AND_WRITTEN_OUT = re.compile(r"[1-9]\d{5}0{9}")
 _IN_THOUSANDS = re.compile(r"\d{1,3}(,\d{3})+")
+_REMARK = re.compile(r"\b(?!AVID\b)[^\W\d]{3,}\b", re.IGNORECASE)
+# Among other words, 9 or 10 digits may be a phone number, unless they come first.
+_CHIP = re.compile(
+    r"""(?<!\w) (?: \d{15} | (?=\d*[A-F])(?=(?:[A-F]*\d){4}) [\dA-F]{10} ) (?!\w)
+    | (?: (?<!\w)(?<!\d[ .*-]) \d{3}(?:[ .*-]?\d{3}){4}
+        | (?:^\#?|AVID\W?) (?: \d{10} | \d{3}(?:[ .*-]?\d{3}){2} ) ) (?![ .*-]?\d) (?!\w)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_LONG_NUMBER = re.compile(r"\d{9}")
 _AS_TEXT = re.compile(r"""="(.*)"|'(.*)""")
 _WORD = re.compile(r"[^\W\d]+(?:'\w+)?")
 _URL = re.compile(r"https?://(?:(?![,;|]\s*https?://)[^\s\"<>|])+", re.IGNORECASE)
@@ -41,10 +51,20 @@ def read_chips(text: str) -> tuple[list[str], Note | None]:
     # Such as "Yes", "0" or "SCAN NO CHIP".
     if sum(digit in "123456789" for digit in text) < 3:
         return [], None
-    try:
-        return chips.parse(text), None
-    except ValidationError:
-        return [], Note.BAD_CHIP
+    if not _REMARK.search(text):
+        with suppress(ValidationError):
+            return chips.parse(text), None
+    return _chips_among_words(text)
+
+
+def _chips_among_words(text: str) -> tuple[list[str], Note | None]:
+    """As in "985112003456789 (not registered)"."""
+    found = list(map(chips.normalise, _CHIP.findall(text)))
+    numbers = [number for number in found if not _ROUNDED_AND_WRITTEN_OUT.fullmatch(number)]
+    if numbers != found:
+        return numbers, Note.ROUNDED_CHIP
+    has_other = not numbers or _LONG_NUMBER.search(_CHIP.sub(" ", text))
+    return numbers, Note.BAD_CHIP if has_other else None
 
 
 def is_yes(text: str) -> bool:

@@ -8,7 +8,12 @@ from functools import lru_cache
 
 from webapp.imports.reading.vocabulary import meaning_of
 
-_TIME = re.compile(r"(?:T|(?<!\d))\d{1,2}[:h]\d\d.*|(?<=\d{8})T\d{4,6}Z?")
+_TIME = re.compile(
+    r"(?:T|(?<!\d))\d{1,2}(?:[:h]\d\d(?::\d\d(?:[.,]\d+)?)?| ?[ap]\.?m\b)"
+    # With its zone, as in "PM GMT+01:00".
+    r"(?:[a-z. ]*[+-]\d\d:?(?:\d\d)?\b)?|(?<=\d{8})T\d{4,6}Z?",
+    re.IGNORECASE,
+)
 _THREE_NUMBERS = re.compile(r"(\d{1,4}) ?[-/. ] ?(\d{1,2}) ?[-/. ] ?(\d{1,4})(?!\d)")
 _NUMBER = re.compile(r"\d+")
 _SERIAL = re.compile(r"[2-6]\d{4}([.,]\d+)?")
@@ -33,7 +38,10 @@ def _day(year: int, month: int, day: int) -> date | None:
 @lru_cache(maxsize=5_000)
 def readings(text: str) -> Readings:
     """The day if the month comes first, and if the day does. Most spellings leave no choice."""
-    return _readings(_TIME.sub("", text[:60]).strip(" ,'"))
+    before, *after = _TIME.split(text[:60], maxsplit=1)
+    found = _readings(before.strip(" ,'"))
+    # As in "Mon Dec 21 10:00:00 PST 2026", or "10:00 21/12/2026".
+    return found if any(found) or not after else _readings(f"{before} {after[0]}".strip(" ,'"))
 
 
 @lru_cache(maxsize=5_000)

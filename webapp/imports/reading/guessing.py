@@ -13,7 +13,13 @@ from webapp.imports.reading.headers import (
     names_a_contact,
     squash,
 )
-from webapp.imports.reading.mappings import DATE_FIELDS, EITHER_FIELDS, SHARED_FIELDS, Mapping
+from webapp.imports.reading.mappings import (
+    DATE_FIELDS,
+    EITHER_FIELDS,
+    SHARED_FIELDS,
+    Mapping,
+    ending_of,
+)
 from webapp.imports.reading.tables import Table
 from webapp.imports.reading.vocabulary import is_blank, meaning_of, plain
 
@@ -121,7 +127,18 @@ def _offers(header: str, values: Counter[str], rows: int) -> Iterator[tuple[int,
                 yield _VALUES_ALONE, -fit, name
 
 
+def _is_lost_and_found(values: Counter[str]) -> bool:
+    """Such a list's status says what each animal is, however many are home again."""
+    kinds: Counter[str] = Counter()
+    for text, count in values.items():
+        kinds[meaning_of("intake", text) or ending_of(text)] += count
+    told = sum(kinds[kind] for kind in ("lost", "found", "sighted", "returned"))
+    return bool(kinds["lost"] and kinds["returned"]) and told >= 0.8 * kinds.total()
+
+
 def _fit(name: str, values: Counter[str]) -> float:
+    if name in ("intake", "outcome") and _is_lost_and_found(values):
+        return name == "intake"
     fits = _FITS.get(name, bool)
     fitting = sum(count for text, count in values.items() if fits(text))
     return fitting / values.total() if values else 0

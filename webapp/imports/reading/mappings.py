@@ -19,6 +19,12 @@ DATE_FIELDS = ("date", "outcome_date", "back_on", "hold_until")
 CODED_FIELDS = ("intake", "outcome", "species", "sex")
 
 
+def ending_of(text: str) -> str:
+    """The outcome that a status such as "Reunited" names, if it ends the story."""
+    outcome = meaning_of("outcome", text) or meaning_of("ending", text)
+    return outcome if outcome in ("returned", "adopted", "died") else ""
+
+
 def value_key(text: str) -> str:
     return " ".join(text.casefold().split())
 
@@ -57,7 +63,13 @@ class Mapping:
         meaning = (chosen and chosen.get(value_key(text))) or meaning_of(name, text)
         if name == "species":
             return meaning or meaning_of("breed", text)
+        if name == "intake" and not meaning and self._is_ending(text):
+            return "ended"
         return "private" if meaning == "case" else meaning
+
+    def _is_ending(self, text: str) -> bool:
+        """Beside a column of outcomes, an intake type such as "Euthanasia" is why it came."""
+        return ending_of(text) == "returned" or (bool(ending_of(text)) and not self.has("outcome"))
 
     def meaning(self, name: str, text: str) -> str:
         """An unknown value gets the meaning that can do the least harm."""

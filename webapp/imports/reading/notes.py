@@ -11,6 +11,7 @@ class Note(StrEnum):
     BIRTH = "birth"
     WILDLIFE = "wildlife"
     UNWANTED = "unwanted"
+    HOME = "home"
     NO_ID = "no_id"
     DAMAGED_ID = "damaged_id"
     NO_DATE = "no_date"
@@ -30,6 +31,7 @@ class Note(StrEnum):
     BAD_POSITION = "bad_position"
     MISSING_PHOTO = "missing_photo"
     BAD_PHOTO = "bad_photo"
+    MERGED_AWAY = "merged_away"
 
 
 _WORDS = {
@@ -37,6 +39,7 @@ _WORDS = {
     Note.BIRTH: _("It was born in care."),
     Note.WILDLIFE: _("It is a wild animal."),
     Note.UNWANTED: _("Rows of this intake type are left out."),
+    Note.HOME: _("It is home again. That closes a report imported earlier, and makes no new one."),
     Note.NO_ID: _("The row has no animal id."),
     Note.DAMAGED_ID: _("The animal id is too long, or a spreadsheet has rounded it."),
     Note.NO_DATE: _("The row has no date."),
@@ -58,6 +61,10 @@ _WORDS = {
     Note.BAD_POSITION: _("The latitude or longitude cannot be read, so both were left out."),
     Note.MISSING_PHOTO: _("A photo that the row names did not come with the table."),
     Note.BAD_PHOTO: _("A photo was left out: its address is wrong, or the animal has too many."),
+    Note.MERGED_AWAY: _(
+        "Its report was merged into another shelter's, which is still open. "
+        "Tell them that the animal has left."
+    ),
 }
 
 

@@ -8,7 +8,7 @@ from datetime import date, timedelta
 from webapp.imports.reading import cells
 from webapp.imports.reading.animals import Animal
 from webapp.imports.reading.dates import read_date
-from webapp.imports.reading.mappings import Mapping
+from webapp.imports.reading.mappings import Mapping, ending_of
 from webapp.imports.reading.notes import Note
 from webapp.imports.reading.tables import Table
 from webapp.imports.reading.vocabulary import is_blank, meaning_of
@@ -20,6 +20,7 @@ _SKIPPED = {
     "wildlife": Note.WILDLIFE,
     "skip": Note.UNWANTED,
 }
+_PUBLISHED = ("found", "lost", "sighted")
 _LONGEST_ID = 255
 _LONGEST_CELL = 4_000
 # What stays the same in a list with no ids, while an animal changes kennel or leaves.
@@ -85,13 +86,17 @@ def _read(animal: Animal, said: _Cells, mapping: Mapping, today: date) -> str:
     """Even a surrender's dates are read: they tell what became of a stray of before."""
     intake, species = _intake(said, mapping), _species(said, mapping)
     animal.stay_id = said["stay_id"][:_LONGEST_ID]
+    animal.is_ending = intake == "ended"
     _read_outcome(animal, said, mapping, today)
     undated = _read_date(animal, said, mapping, today)
+    if animal.is_ending and animal.outcome == "returned":
+        animal.date, animal.flags = today if undated else animal.date, []
+        return Note.HOME
     if skipped := _SKIPPED.get("wildlife" if species == "wildlife" else intake) or undated:
         animal.flags.clear()
         return skipped
     animal.kind = intake if intake in ("lost", "sighted") else "found"
-    animal.staff_only, animal.is_case = intake in ("private", "case"), intake == "case"
+    animal.staff_only, animal.is_case = intake not in _PUBLISHED, intake == "case"
     animal.has_intake = mapping.has("intake") or intake != "private"
     animal.species = species
     _read_details(animal, said, mapping)
@@ -137,11 +142,12 @@ def _read_date(animal: Animal, said: _Cells, mapping: Mapping, today: date) -> s
 
 
 def _read_outcome(animal: Animal, said: _Cells, mapping: Mapping, today: date) -> None:
-    outcome = mapping.meaning("outcome", said["outcome"])
+    status = _outcome_in_status(animal, said, mapping)
+    outcome = status or mapping.meaning("outcome", said["outcome"])
     left_on = read_date(said["outcome_date"], mapping.day_first)
     if said["outcome_date"] and not left_on:
         animal.flags.append(Note.BAD_OUTCOME_DATE)
-    if left_on and not said["outcome"]:
+    if left_on and not said["outcome"] and not status:
         # A release date that has yet to come is the end of a hold.
         outcome, left_on = ("left", left_on) if left_on <= today else (outcome, None)
     back_on = read_date(said["back_on"], mapping.day_first)
@@ -156,6 +162,16 @@ def _read_outcome(animal: Animal, said: _Cells, mapping: Mapping, today: date) -
     animal.outcome, animal.left_on = outcome, left_on
     # It is public, and where an animal was adopted such a column may name a person.
     animal.ask = cells.without_contacts(said["ask"][:200]) if outcome == "transferred" else ""
+
+
+def _outcome_in_status(animal: Animal, said: _Cells, mapping: Mapping) -> str:
+    """One column may say both how it came and how it ended: "Lost", "Lost - reunited"."""
+    ending = ending_of(said["intake"])
+    if animal.is_ending:
+        return ending or "returned"
+    if ending != "returned" or mapping.has("outcome"):
+        return ""
+    return ending if _intake(said, mapping) in _PUBLISHED else ""
 
 
 def _says_dead(text: str) -> bool:

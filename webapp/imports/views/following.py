@@ -12,6 +12,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from webapp.imports import leavers, steps
 from webapp.imports.models import Import
+from webapp.imports.running import fail_if_lost
 from webapp.imports.views.access import address_of, of_an_import
 from webapp.imports.views.previewing import render_preview, unpacking
 from webapp.intake.batches import Progress
@@ -27,6 +28,7 @@ _MOST_NAMED = 200
 @require_safe
 @of_an_import
 def show(request: HttpRequest, table_import: Import) -> HttpResponse:
+    fail_if_lost(table_import)
     context: dict[str, object] = {"organisation": table_import.organisation, "import": table_import}
     if (progress := unpacking(table_import)).is_working:
         context |= {"doing": _("Unpacking the photos"), "progress": progress}
