@@ -5,13 +5,13 @@ UV := $(or $(shell command -v uv 2>/dev/null),.uv/bin/uv)
 # A site is many Python processes, and each would compile all that it imports again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: up test lint test-wheel messages schema install
+.PHONY: up test lint test-wheel messages schema bench install
 
 up: install
 	@exec .venv/bin/homeward up $(if $(PORT),--port $(PORT))
 
 test: install
-	.venv/bin/pytest --numprocesses 2 --dist loadgroup
+	.venv/bin/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
 # mypy loads the settings, which would otherwise touch the real data folder.
 lint: install
@@ -27,6 +27,10 @@ test-wheel: install
 	UV_PROJECT_ENVIRONMENT="$$place/venv" $(UV) sync --quiet --frozen --no-dev --no-install-project; \
 	$(UV) pip install --quiet --python "$$place/venv" "$$place"/*.whl; \
 	INSTALLED_HOMEWARD="$$place/venv/bin/homeward" .venv/bin/pytest tests/services/installed.py
+
+# Only the table goes to the standard output. `make bench FEATURES="starts tables"` runs some of it.
+bench: install
+	@.venv/bin/python -m benchmarks.breadth $(FEATURES)
 
 # Brings the catalogues up to date with the source, and compiles them. Needs GNU gettext.
 messages: install

@@ -15,7 +15,7 @@ from webapp.jobs.broker import celery_app  # noqa: E402
 
 _UPKEEP = {
     "wake_for_due_jobs": timedelta(seconds=3),
-    "prepare_matcher": timedelta(seconds=3),
+    "tend_pools": timedelta(seconds=3),
     "delete_expired": timedelta(minutes=10),
     "start_imports": timedelta(minutes=10),
     "learn": timedelta(days=1),
@@ -25,6 +25,7 @@ _OUTBOUND = {
     "send_messages": timedelta(seconds=2),
     "finish_api_jobs": timedelta(seconds=2),
     "write_reminders": timedelta(minutes=10),
+    "take_census": timedelta(minutes=10),
 }
 
 # With any receiver, Celery leaves the logging as Django has set it up.
@@ -34,7 +35,8 @@ app = celery_app()
 app.conf.update(
     # Celery would reconnect for each task. `workers` drops the connection only once it is broken.
     CELERY_DB_REUSE_MAX=10**9,
-    imports=["tasks.workers", "tasks.upkeep", "tasks.outbound"],
+    # A periodic task is loaded only by the worker of its queue: see `webapp.services.parts`.
+    imports=["tasks.workers"],
     beat_schedule={
         name: {
             "task": name,

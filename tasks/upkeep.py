@@ -34,17 +34,13 @@ def wake_for_due_jobs() -> None:
         queue.wake_for_due_jobs(role)
 
 
-@app.task(name="prepare_matcher")
-def prepare_matcher() -> None:
-    catch_up(str(prepare_matcher.request.hostname))
+@app.task(name="tend_pools")
+def tend_pools() -> None:
+    """Follows the change log, renews snapshots, and takes a step towards the next matcher."""
+    catch_up(str(tend_pools.request.hostname))
     _packing.tend(pools())
     if pools().prepare_next():
-        prepare_matcher.apply_async(queue="upkeep")
-
-
-@app.task(name="finish_api_jobs")
-def finish_api_jobs() -> None:
-    following.finish_due()
+        tend_pools.apply_async(queue="upkeep")
 
 
 @app.task(name="start_imports")

@@ -1,5 +1,6 @@
 """The supervisor on small real processes. test_up.py has the whole site."""
 
+import errno
 import os
 import signal
 import subprocess
@@ -99,6 +100,19 @@ def test_later_children_stop_first_and_a_stubborn_one_is_killed(folder, monkeypa
     assert not is_alive(*logged_numbers(stubborn))
 
 
+def test_a_child_whose_pid_finds_no_room_is_still_stopped(monkeypatch):
+    def no_room(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    child = shell("sleeper", "echo $$; sleep 100")
+    with claim_data_dir(), Supervisor(print) as supervisor:
+        with monkeypatch.context() as patch:
+            patch.setattr(os, "write", no_room)
+            supervisor.keep(child)
+        [pid] = wait_for(lambda: logged_numbers(child))
+    assert not is_alive(pid)
+
+
 def test_a_long_log_is_set_aside(supervisor, monkeypatch):
     monkeypatch.setattr(process, "LOG_BYTES", 5)
     child = shell("talker", "echo a long line; sleep 100")
@@ -121,7 +135,8 @@ def test_children_end_when_their_supervisor_is_killed(other_supervisor):
     assert wait_for(lambda: not is_alive(sleeper))
 
 
-def test_the_next_claim_stops_a_child_that_outlived_its_lifeline(other_supervisor):
+def test_the_next_claim_stops_a_child_that_outlived_its_lifeline(other_supervisor, monkeypatch):
+    monkeypatch.setattr(process, "GRACE_SECONDS", 1)
     other, sleeper = other_supervisor
     for child in psutil.Process(other.pid).children():
         if child.pid != sleeper:

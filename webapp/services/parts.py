@@ -8,9 +8,8 @@ from webapp.services.process import GRACE_SECONDS, PYTHON, Child
 
 # A search through the API holds a thread while it waits, and so does a slow upload.
 WEB_THREADS = 64
-DJANGO = (*PYTHON, "-m", "django")
-# `celery --app` would look for the app in the current folder first.
-CELERY = (*PYTHON, "-c", "import sys, tasks.app; sys.exit(tasks.app.app.start(sys.argv[1:]))")
+DJANGO = (*PYTHON, "-m", "webapp.services.command")
+CELERY = (*PYTHON, "-m", "tasks")
 # Each worker's queues, the most urgent first, and its threads.
 WORKERS = {
     "vision": ("search,vision", 1),
@@ -19,6 +18,7 @@ WORKERS = {
     "transfer": ("transfer", 6),
     "outbound": ("outbound", 1),
 }
+_PERIODIC_TASKS = {"match": "tasks.upkeep", "outbound": "tasks.outbound"}
 
 
 def web(bind: str, sockets: Sequence[int] = ()) -> Child:
@@ -41,6 +41,8 @@ def worker(name: str) -> Child:
         *(f"--pool={'threads' if threads > 1 else 'solo'}", f"--concurrency={threads}"),
         *("--without-gossip", "--without-mingle", "--without-heartbeat"),
     ]
+    if name in _PERIODIC_TASKS:
+        command.append(f"--include={_PERIODIC_TASKS[name]}")
     return Child(name, command)
 
 

@@ -66,7 +66,9 @@ class Process:
                 # Out of Ctrl-C's reach, so that children stop in order.
                 start_new_session=True,
             )
-            pid_file.write(str(self._popen.pid))
+            # On a full disk too, the child is running by now and must be kept track of.
+            with suppress(OSError):
+                os.write(pid_file.fileno(), b"%d" % self._popen.pid)
         self._lifeline = _lifeline(self._popen.pid, child.stop_signal)
 
     def exit_code(self) -> int | None:
