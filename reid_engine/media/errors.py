@@ -11,6 +11,7 @@ class Cause(StrEnum):
     TOO_MANY_PIXELS = "too_many_pixels"
     NO_PICTURE = "no_picture"
     TOO_LONG = "too_long"
+    TOO_COMPLEX = "too_complex"
 
 
 _MESSAGES = {
@@ -21,6 +22,7 @@ _MESSAGES = {
     Cause.TOO_MANY_PIXELS: "the picture has too many pixels",
     Cause.NO_PICTURE: "the file has sound but no picture",
     Cause.TOO_LONG: "the video is too long",
+    Cause.TOO_COMPLEX: "the file takes far more time or memory to read than a real photo or video",
 }
 
 

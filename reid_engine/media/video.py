@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections import Counter
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
@@ -13,6 +14,7 @@ import av
 from av.container import InputContainer
 from av.video.stream import VideoStream
 
+from reid_engine.confinement import Allowance, Overrun, confined_on
 from reid_engine.media.containers import demuxer_of, open_video, rewound
 from reid_engine.media.errors import Cause, MediaError
 from reid_engine.media.frames import Frame
@@ -20,9 +22,15 @@ from reid_engine.values import Pixels
 
 MAX_BYTES = 2_000_000_000
 MAX_SECONDS = 20 * 60
+# In any one second. Phones reach 960 frames at 1080p, and 60 at 8K.
+MAX_FRAME_RATE = 1000
+MAX_PIXEL_RATE = 5_000_000_000
 
 # Slow motion with sound, for the longest time allowed.
 _MAX_PACKETS = MAX_SECONDS * 500
+# For reading the index and a first frame. Each 25 MB of the file adds a second.
+_CHECK_MEGABYTES = 1000
+_CHECK_SECONDS = 10
 # Whole files end up to a few frames before the time that their header states.
 _END_SLACK_SECONDS = 0.3
 # A reader that takes only some frames stops at most this long before the last one.
@@ -55,17 +63,29 @@ def check_video(source: Path | BinaryIO) -> VideoInfo:
     """Raises MediaError unless the video can be used. Decodes only its first frame."""
     with rewound(source) as file:
         size = file.seek(0, os.SEEK_END)
-    if size == 0:
-        raise MediaError(Cause.EMPTY)
-    if size > MAX_BYTES:
-        raise MediaError(Cause.TOO_LARGE, f"{MAX_BYTES // 10**9} GB")
+        if size == 0:
+            raise MediaError(Cause.EMPTY)
+        if size > MAX_BYTES:
+            raise MediaError(Cause.TOO_LARGE, f"{MAX_BYTES // 10**9} GB")
+        allowance = Allowance("video", _CHECK_MEGABYTES, _CHECK_SECONDS + size / 25e6)
+        try:
+            return confined_on(file, describe_video, allowance)
+        except Overrun as error:
+            raise MediaError(Cause.TOO_COMPLEX) from error
+
+
+def describe_video(source: Path | BinaryIO) -> VideoInfo:
+    """What `check_video` gave for a file, without the cost of another process."""
     with open_video(source) as (container, stream):
         times, seconds, cut_off = _survey(container, stream)
-    with closing(read_frames(source)) as frames:
-        first = next(frames, None)
-    if first is None or not times:
+    with open_video(source) as (container, stream):
+        # Each thread would hold a frame of its own before the first came out.
+        stream.cctx.thread_count = 1
+        frames = decode(packets_of(container, stream), stream)
+        size = next((frame.size for frame in frames if frame.time >= 0), None)
+    if size is None or not times:
         raise MediaError(Cause.CUT_OFF)
-    return VideoInfo(*first.size, seconds, cut_off, tuple(sorted(times)))
+    return VideoInfo(*size, seconds, cut_off, tuple(sorted(times)))
 
 
 def read_frames(
@@ -166,6 +186,7 @@ def _survey(container: InputContainer, stream: VideoStream) -> tuple[list[float]
     times: list[float] = []
     seconds = reached = 0.0
     ends_mid_packet = False
+    frames_by_second: Counter[int] = Counter()
     for count, packet in enumerate(packets_of(container, stream, *container.streams.audio)):
         ends_mid_packet = packet.is_corrupt
         ticks = packet.dts if packet.pts is None else packet.pts
@@ -175,7 +196,17 @@ def _survey(container: InputContainer, stream: VideoStream) -> tuple[list[float]
             if packet.stream_index == stream.index and not packet.is_discard:
                 times.append(_seconds(ticks, stream))
                 seconds = max(seconds, _seconds(end, stream))
+        if packet.stream_index == stream.index:
+            frames_by_second[int(seconds if ticks is None else _seconds(ticks, stream))] += 1
         if seconds > MAX_SECONDS + _END_SLACK_SECONDS or count > _MAX_PACKETS:
             raise MediaError(Cause.TOO_LONG, f"{MAX_SECONDS // 60} minutes")
+    _check_rate(max(frames_by_second.values(), default=0), stream)
     stated = (container.duration or 0) / av.time_base
     return times, seconds, ends_mid_packet or reached < stated - _END_SLACK_SECONDS
+
+
+def _check_rate(frames: int, stream: VideoStream) -> None:
+    """A worker cannot stop inside a second of video, and others would wait behind it."""
+    most = min(MAX_FRAME_RATE, MAX_PIXEL_RATE // max(1, stream.cctx.width * stream.cctx.height))
+    if frames > most:
+        raise MediaError(Cause.TOO_COMPLEX, f"{most} frames a second")

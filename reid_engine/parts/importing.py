@@ -1,23 +1,28 @@
 """Boxes from other tools, in YOLO or COCO form, matched to a study's photos."""
 
 import io
-import zipfile
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import takewhile
 from operator import eq
 from pathlib import PurePosixPath
 
+from reid_engine.confinement import Allowance, Overrun, confined
 from reid_engine.parts.boxes import MOST_PER_PHOTO, BoxError
 from reid_engine.parts.coco import read_coco
 from reid_engine.parts.yolo_labels import names_classes, read_classes, read_yolo
 from reid_engine.values import Detection
+from reid_engine.zips import DAMAGE, Fault, ZipError, open_zip
 
 FEWEST_PHOTOS = 5
 MAX_BYTES = 100_000_000
 TOO_LARGE = f"The box files are larger than {MAX_BYTES // 10**6} MB in all."
 
+# Parsed, JSON and YAML can take hundreds of times their size. More is read in another process.
+_HARMLESS_BYTES = 20_000
+_MEGABYTES, _SECONDS = 200, 10
 # YOLO keeps photos and their boxes in twin folders with these names.
 _TWIN_FOLDERS = ("images", "labels")
 
@@ -38,6 +43,17 @@ def may_hold_boxes(name: str) -> bool:
 def read_boxes(files: Mapping[str, bytes], photos: Collection[str]) -> ImportedBoxes:
     """`files` may be ZIPs of the others. Boxes are on the upright photo. Raises BoxError."""
     files = dict(_unpacked(files))
+    size = sum(len(name) + len(data) for name, data in files.items())
+    if size <= _HARMLESS_BYTES:
+        return _read(files, photos)
+    allowance = Allowance("boxes", _MEGABYTES + 12 * size / 10**6, _SECONDS + size / 10**6)
+    try:
+        return confined(partial(_read, files, list(photos)), allowance)
+    except Overrun as error:
+        raise BoxError("These files take far more time or memory to read than boxes do.") from error
+
+
+def _read(files: Mapping[str, bytes], photos: Collection[str]) -> ImportedBoxes:
     classes, finder = read_classes(files), _PhotoFinder(photos)
     result = ImportedBoxes({}, [])
 
@@ -82,7 +98,7 @@ def _unpacked(files: Mapping[str, bytes]) -> Iterator[tuple[str, bytes]]:
 
 def _members(name: str, data: bytes, room: int) -> dict[str, bytes]:
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        with open_zip(io.BytesIO(data)) as archive:
             wanted = [member for member in archive.infolist() if may_hold_boxes(member.filename)]
             if sum(member.file_size for member in wanted) <= room:
                 # Read up to the stated size, since a false one must not unpack without end.
@@ -90,8 +106,9 @@ def _members(name: str, data: bytes, room: int) -> dict[str, bytes]:
                     f"{name}/{member.filename}": archive.open(member).read(member.file_size)
                     for member in wanted
                 }
-    except Exception as error:  # zipfile and its decompressors share no base.
-        raise BoxError(f"{name} is damaged, or needs a password.") from error
+    except DAMAGE as error:
+        fault = error.fault if isinstance(error, ZipError) else Fault.DAMAGED
+        raise BoxError(f"{name} {fault}.") from error
     raise BoxError(TOO_LARGE)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from reid_engine.search.calibration import Calibration
 from reid_engine.search.scoring import unit
 from reid_engine.values import Vectors
+from reid_engine.zips import open_zip
 
 STARTING_HEAD = Path(__file__).with_name("starting_head.npz")
 # Variance added to every direction, in multiples of the mean, since few animals teach only the
@@ -70,7 +71,7 @@ class Head:
     def from_bytes(cls, data: bytes) -> "Head":
         """Raises ValueError for anything that `to_bytes` did not write."""
         try:
-            with np.load(io.BytesIO(data)) as saved:
+            with open_zip(io.BytesIO(data)), np.load(io.BytesIO(data)) as saved:
                 return cls(
                     str(saved["encoder_version"]),
                     saved["centre"],

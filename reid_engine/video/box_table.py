@@ -1,6 +1,7 @@
 """Reads and writes tables of boxes: `frame,x,y,w,h`, then any features as `f0,f1,...`."""
 
 import csv
+import io
 import re
 from array import array
 from collections.abc import Iterator, Sequence
@@ -12,9 +13,12 @@ from typing import TextIO
 
 import numpy as np
 
+from reid_engine.spreadsheets import LongRow, read_rows
 from reid_engine.video.detections import Detections, Flags, Floats, Labels
 
 MAX_BYTES = 500_000_000
+MOST_LINES = 20_000_000
+MOST_COLUMNS = 10_000
 MOST_PER_FRAME = 1000
 # A table states no frame rate. The methods keep their accuracy at half or twice this one.
 FRAMES_PER_SECOND = 25
@@ -37,7 +41,7 @@ class BoxTable:
     """Columns are parsed only when asked for, so one that is not needed may hold anything."""
 
     name: str
-    lines: list[str]
+    content: bytes
     separator: str
     header_line: int
     header: list[str]
@@ -119,7 +123,7 @@ class BoxTable:
 
     def _rows(self) -> Iterator[tuple[int, list[str]]]:
         width, last_required = len(self.header), max(map(self._position, _REQUIRED))
-        for line, row in _records(self.name, self.lines, self.separator):
+        for line, row in _records(self.name, self.content, self.separator):
             if line <= self.header_line or not any(map(str.strip, row)):
                 continue
             if any(map(str.strip, row[width:])) or len(row) <= last_required:
@@ -135,21 +139,22 @@ def read_boxes(path: Path) -> BoxTable:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise TableError(f"{path.name} is larger than {MAX_BYTES // 10**6} MB.")
-        with path.open(encoding="utf-8-sig", newline="") as file:
-            lines = file.readlines()
-    except UnicodeDecodeError:
-        raise TableError(f"{path.name} is not UTF-8 text. Save it as CSV UTF-8.") from None
+        content = path.read_bytes()
     except OSError as error:
         raise TableError(f"{path.name} cannot be read: {error.strerror}.") from None
+    if max(map(content.count, b"\r\n")) > MOST_LINES:
+        raise TableError(f"{path.name} has more than {MOST_LINES:,} lines.")
     missing = set(_REQUIRED)
     for separator in ",;\t| ":
-        for line, row in islice(_records(path.name, lines, separator), _MOST_TITLE_ROWS):
+        for line, row in islice(_records(path.name, content, separator), _MOST_TITLE_ROWS):
             while row and not row[-1].strip():
                 row.pop()
+            if len(row) > MOST_COLUMNS:
+                raise TableError(f"{path.name} has more than {MOST_COLUMNS:,} columns.")
             columns = [_column_name(cell) for cell in row]
             missing = min(missing, set(_REQUIRED) - set(columns), key=len)
             if not missing:
-                return BoxTable(path.name, lines, separator, line, row, columns)
+                return BoxTable(path.name, content, separator, line, row, columns)
     raise TableError(
         f"{path.name} needs a header with the columns {', '.join(_REQUIRED)}."
         f" Missing: {', '.join(name for name in _REQUIRED if name in missing)}."
@@ -162,10 +167,11 @@ def _column_name(cell: str) -> str:
     return f"f{int(feature[1])}" if feature else _SYNONYMS.get(name, name)
 
 
-def _records(name: str, lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+def _records(name: str, content: bytes, separator: str) -> Iterator[tuple[int, list[str]]]:
+    text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", newline="")
     try:
-        for row in reader:
-            yield reader.line_num, row
-    except csv.Error:
-        raise TableError(f"{name}, line {reader.line_num}: a cell is far too long.") from None
+        yield from read_rows(text, separator)
+    except UnicodeDecodeError:
+        raise TableError(f"{name} is not UTF-8 text. Save it as CSV UTF-8.") from None
+    except LongRow as error:
+        raise TableError(f"{name}, line {error.line}: the row or a cell is far too long.") from None

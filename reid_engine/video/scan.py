@@ -11,7 +11,7 @@ from time import monotonic
 from reid_engine.engine import Engine
 from reid_engine.media import preview
 from reid_engine.media.frames import Frame
-from reid_engine.media.video import check_video, read_frame, read_frames, slot_of
+from reid_engine.media.video import check_video, describe_video, read_frame, read_frames, slot_of
 from reid_engine.values import WHOLE_PICTURE, Crop
 from reid_engine.video.individuals import find_individuals
 from reid_engine.video.looking import look_at
@@ -41,9 +41,12 @@ def scan(engine: Engine, video: Path, seconds: float) -> Iterator[Look]:
 def scan_step(
     engine: Engine, video: Path, previous: Step | None = None, work_seconds: float = STEP_SECONDS
 ) -> Step:
-    """Goes on from `previous`, and stops at the first chance after `work_seconds`."""
+    """Goes on from `previous`, and stops at the first chance after `work_seconds`.
+
+    `check_video` must have accepted the video.
+    """
     if previous is None:
-        info = check_video(video)
+        info = describe_video(video)
         previous = Step((), b"", 0, info.seconds, (info.width, info.height))
     piece = io.BytesIO()
     frames = read_frames(video, previous.until, preview.FRAMES_PER_SECOND)
@@ -52,7 +55,7 @@ def scan_step(
     step = replace(previous, looks=tuple(looks), preview=piece.getvalue())
     if until is not None:
         return replace(step, until=until)
-    read = check_video(video).as_decoded_to(looks[-1].time if looks else previous.until)
+    read = describe_video(video).as_decoded_to(looks[-1].time if looks else previous.until)
     return replace(step, until=read.seconds, done=True, cut_off=read.cut_off)
 
 
@@ -79,11 +82,12 @@ def _work_on(
     """The looks of whole stretches, and the time of the first frame that is left, if any."""
     looks: list[Look] = []
     waiting: dict[int, Frame] = {}
-    stretch, deadline = None, 0.0
+    stretch, deadline, began = None, 0.0, monotonic()
     for frame in frames:
         if stretch is None:
-            # From here, or seeking between key frames that lie far apart could use up every step.
-            deadline = monotonic() + work_seconds
+            # Where key frames lie far apart, each step would seek for longer than it works.
+            seeking = monotonic() - began
+            deadline = monotonic() + work_seconds * max(1, seeking / STEP_SECONDS)
         elif _stretch_of(frame, rate) != stretch:
             looks += look_at(engine, list(waiting.values()))
             waiting.clear()

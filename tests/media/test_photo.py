@@ -1,5 +1,4 @@
 import io
-import struct
 import subprocess
 import sys
 import zlib
@@ -11,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageCms, ImageOps
 
-from reid_engine.media import photo
 from reid_engine.media.errors import Cause, MediaError
 from reid_engine.media.photo import check_photo, encode_jpeg, load_photo
+from tests.limits.pictures import png
 
 FORMATS = ["JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF", "GIF", "BMP"]
 QUARTERS = np.array([[(220, 30, 30), (30, 200, 30)], [(30, 30, 220), (240, 240, 240)]], np.uint8)
@@ -36,18 +35,6 @@ def cause_of(data, read=load_photo):
     with pytest.raises(MediaError) as caught:
         read(io.BytesIO(data))
     return caught.value.cause
-
-
-def png(width, height, colour_type, data):
-    def chunk(kind, body):
-        return (
-            struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
-        )
-
-    header = struct.pack(">IIBBBBB", width, height, 8, colour_type, 0, 0, 0)
-    return (
-        b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", data) + chunk(b"IEND", b"")
-    )
 
 
 @pytest.mark.parametrize("format_name", FORMATS)
@@ -116,17 +103,13 @@ def test_a_cut_off_file_is_refused(format_name, share):
     assert cause_of(data[: int(len(data) * share)]) == Cause.CUT_OFF
 
 
-@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
-@pytest.mark.parametrize("side", [16_000, 60_000])
-def test_too_many_pixels_are_refused_from_the_header(side):
-    assert cause_of(png(side, side, 2, b""), check_photo) == Cause.TOO_MANY_PIXELS
-
-
-def test_too_many_bytes_are_refused(tmp_path):
-    with (tmp_path / "huge.jpg").open("wb") as file:
-        file.truncate(photo.MAX_BYTES + 1)
-    with pytest.raises(MediaError, match="the limit is 250 MB"):
-        check_photo(tmp_path / "huge.jpg")
+def test_a_photo_with_megabytes_of_metadata_and_a_video_behind_it_is_read():
+    """As a phone's portrait or motion photo is. Neither part's bytes are taken for scans."""
+    noise = b"\xff\xda" * 30_000
+    segments = (b"\xff\xe4" + (len(noise) + 2).to_bytes(2) + noise) * 30
+    whole = saved(PICTURE, "JPEG", progressive=True).getvalue()
+    video = np.random.default_rng(0).bytes(20_000_000)
+    assert difference(load_photo(io.BytesIO(whole[:2] + segments + whole[2:] + video)), PICTURE) < 6
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
@@ -165,7 +148,7 @@ def _huge_png(path):
     packer = zlib.compressobj(1)
     row = b"\0" + bytes([200, 100, 50, 255]) * 16320
     data = b"".join(packer.compress(row) for _ in range(12240)) + packer.flush()
-    path.write_bytes(png(16320, 12240, 6, data))
+    path.write_bytes(png(16320, 12240, data, depth=8, colour_type=6))
 
 
 def _huge_jpeg(path):

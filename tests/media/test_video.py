@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from reid_engine.media import containers, video
 from reid_engine.media.errors import Cause, MediaError
-from reid_engine.media.video import check_video, is_video, read_frame, read_frames
+from reid_engine.media.video import check_video, describe_video, is_video, read_frame, read_frames
 from tests.media.films import Pipe, counting, film, number_of
 
 CONTAINERS = {
@@ -34,9 +34,9 @@ SHARED_SIZES = {
 }
 
 
-def cause_of(source):
+def cause_of(source, read=describe_video):
     with pytest.raises(MediaError) as refusal:
-        check_video(source)
+        read(source)
     return refusal.value.cause
 
 
@@ -49,7 +49,7 @@ def test_the_content_tells_videos_from_photos_and_each_video_is_read_whole(share
     videos = [path for path in (shared_data / "formats").glob("*/*") if is_video(path)]
     assert {path.name for path in videos} == set(SHARED_SIZES)
     for path in videos:
-        info = check_video(path)
+        info = describe_video(path)
         assert ((info.width, info.height), info.cut_off) == (SHARED_SIZES[path.name], False)
         assert tuple(frame.time for frame in read_frames(path)) == info.frame_times
 
@@ -128,7 +128,7 @@ def test_hdr_grey_card_and_paper_get_their_usual_brightness(tmp_path, curve, gre
 def test_seeking_finds_the_frame_in_each_container(tmp_path, name):
     options = {"g": "25", "b": "2M"}
     path = film(tmp_path / name, counting(60), codec=CONTAINERS[name], options=options)
-    info = check_video(path)
+    info = describe_video(path)
     assert (len(info.frame_times), info.cut_off) == (60, False)
     for number in (0, 24, 25, 37, 59):
         assert number_of(read_frame(path, info.frame_times[number])) == number
@@ -162,7 +162,7 @@ def test_a_recording_that_states_no_length_is_measured():
 def test_a_cut_off_file_gives_what_is_there_and_says_so(tmp_path, name):
     whole = film(tmp_path / name, counting(60), codec=CONTAINERS[name]).read_bytes()
     file = io.BytesIO(whole[: len(whole) * 2 // 3])
-    info = check_video(file)
+    info = describe_video(file)
     assert info.cut_off
     assert 0.5 < info.seconds < 5.5
     assert len(list(read_frames(file))) >= len(info.frame_times) - 1
@@ -180,7 +180,7 @@ def test_damage_gives_frames_or_a_media_error(clip, changes):
     for position, value in changes:
         data[position] = value
     try:
-        check_video(io.BytesIO(data))
+        describe_video(io.BytesIO(data))
     except MediaError:
         return
     assert [frame.pixels(32) for frame in read_frames(io.BytesIO(data))]
@@ -201,8 +201,8 @@ def test_sound_alone_is_refused(tmp_path, name, codec):
 
 
 def test_empty_and_foreign_files_are_refused():
-    assert cause_of(io.BytesIO()) is Cause.EMPTY
-    assert cause_of(io.BytesIO(b"name,colour\nRex,brown\n")) is Cause.UNREADABLE
+    assert cause_of(io.BytesIO(), check_video) is Cause.EMPTY
+    assert cause_of(io.BytesIO(b"name,colour\nRex,brown\n"), check_video) is Cause.UNREADABLE
 
 
 @pytest.mark.parametrize("file", [io.BytesIO, Pipe], ids=["stated length", "none stated"])
@@ -211,15 +211,8 @@ def test_the_limit_on_length(file):
         made = film(file(), counting(3), [0, 1, seconds - 0.1], format="matroska")
         return io.BytesIO(made.getvalue())
 
-    assert check_video(lasting(video.MAX_SECONDS)).seconds == pytest.approx(video.MAX_SECONDS)
+    assert describe_video(lasting(video.MAX_SECONDS)).seconds == pytest.approx(video.MAX_SECONDS)
     assert cause_of(lasting(video.MAX_SECONDS + 1)) is Cause.TOO_LONG
-
-
-def test_the_limit_on_bytes(clip, tmp_path):
-    with (tmp_path / "large.mp4").open("w+b") as file:
-        file.write(clip.read_bytes())
-        file.truncate(video.MAX_BYTES + 1)
-        assert cause_of(file) is Cause.TOO_LARGE
 
 
 @pytest.mark.parametrize("name", ["a.mp4", "a.ts", "a.webm"])

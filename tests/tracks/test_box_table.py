@@ -59,7 +59,7 @@ def test_a_table_as_people_save_it_gives_the_same_boxes(table, text):
         (CLEAN + "3,1\n", "line 4: the row has 2 cells"),
         (CLEAN.replace("10.5", '"1,050"'), "line 2: a comma could mark decimals or thousands"),
         (CLEAN.replace("40", '"40,5"'), "line 3: a comma could mark"),
-        (CLEAN + '"' + "1" * 200_000, "line 4: a cell is far too long"),
+        (CLEAN + '"' + "1" * 200_000, "line 4: the row or a cell is far too long"),
         (CLEAN + "1,0,0,9,9,0,0\n" * 1000, "line 3: the frame has over 1000 boxes"),
     ],
     ids=lambda value: value[:40],
@@ -69,12 +69,9 @@ def test_a_faulty_table_is_refused_with_the_line_and_the_cause(table, text, mess
         table(text).detections()
 
 
-def test_other_encodings_and_huge_files_are_refused(table, monkeypatch):
+def test_other_encodings_are_refused(table):
     with pytest.raises(TableError, match="not UTF-8"):
         table(CLEAN, "utf-16")
-    monkeypatch.setattr("reid_engine.video.box_table.MAX_BYTES", 10)
-    with pytest.raises(TableError, match="larger than"):
-        table(CLEAN)
 
 
 def test_rows_are_written_back_unchanged_and_an_old_answer_is_replaced(table):

@@ -1,6 +1,5 @@
 import io
-import struct
-from zipfile import ZIP_BZIP2, ZIP_STORED, ZipInfo
+from zipfile import ZipInfo
 
 import pytest
 from hypothesis import given, settings
@@ -8,7 +7,6 @@ from hypothesis import strategies as st
 
 from tests.intake.work import zip_of
 from webapp.refusals import Refusal
-from webapp.uploads import archives
 from webapp.uploads.archives import Archive
 
 PLAIN = zip_of({"a.jpg": b"first" * 20, "b.jpg": b"second"}).read()
@@ -43,26 +41,12 @@ def test_names_are_tidied_and_clutter_and_links_are_left_out():
         (PLAIN[:-30], "cut off"),
         (zip_of({}).read(), "nothing in it"),
         (patched(INDEX + 8, b"\1"), "password"),
-        (zip_of({"a.jpg": b"x"}, compression=ZIP_BZIP2).read(), "unusual way"),
-        (patched(INDEX + 24, struct.pack("<I", 10**9)), "far more than photos"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_an_odd_archive_is_refused_from_its_index(content, cause):
     with pytest.raises(Refusal, match=cause):
         Archive(io.BytesIO(content))
-
-
-def test_a_member_that_understates_its_size_is_not_unpacked():
-    with pytest.raises(Refusal, match=r"a\.jpg is damaged"):
-        read_all(patched(INDEX + 24, struct.pack("<I", 5)))
-
-
-@pytest.mark.parametrize(("limit", "most"), [("MOST_MEMBERS", 1), ("_MOST_INDEX_BYTES", 100)])
-def test_too_many_files_are_refused(monkeypatch, limit, most):
-    monkeypatch.setattr(archives, limit, most)
-    with pytest.raises(Refusal, match="holds more than"):
-        Archive(zip_of({f"{n}.jpg": b"" for n in range(3)}, compression=ZIP_STORED).file)
 
 
 @settings(max_examples=300)

@@ -7,7 +7,6 @@ from webapp.refusals import Refusal
 from webapp.reports.lifecycle import changing
 from webapp.reports.models import Status
 from webapp.uploads import crops, receiving
-from webapp.uploads.middleware import MOST_REQUEST_BYTES
 from webapp.uploads.receiving import MOST_UPLOADS, add_upload, remove_upload
 
 pytestmark = pytest.mark.django_db
@@ -40,11 +39,6 @@ def test_the_eleventh_photo_is_left_out_by_name(draft):
     with pytest.raises(Refusal, match=r"last\.jpg was left out"):
         add_upload(draft, photo_file(99, "last.jpg"))
     assert draft.uploads.count() == MOST_UPLOADS
-
-
-def test_a_huge_request_is_refused_before_its_body_is_read(client):
-    answer = client.post("/api/v1/search/", CONTENT_LENGTH=str(MOST_REQUEST_BYTES + 1))
-    assert answer.status_code == 413
 
 
 def test_a_published_report_keeps_its_last_photo():

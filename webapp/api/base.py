@@ -1,36 +1,24 @@
 """What every address of the API shares: keys, quotas, safe retries and reading a request."""
 
 from collections.abc import Mapping
-from typing import IO, Any
+from typing import Any
 
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from rest_framework import parsers
-from rest_framework.exceptions import ParseError, ValidationError
+from rest_framework.exceptions import ValidationError
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.renderers import JSONRenderer
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
 from webapp.accounts.models import Organisation
+from webapp.api.parsing import JSONParser
 from webapp.partners.access import HasScope, KeyAuthentication, actor_of_key
 from webapp.partners.idempotency import Idempotent
 from webapp.partners.quotas import KeyQuota
 from webapp.reports.actors import Actor
 from webapp.reports.models import Report, ReportQuerySet, Status
-
-
-class JSONParser(parsers.JSONParser):
-    def parse(
-        self,
-        stream: IO[Any],
-        media_type: str | None = None,
-        parser_context: Mapping[str, Any] | None = None,
-    ) -> Any:
-        try:
-            return super().parse(stream, media_type, parser_context)
-        except RecursionError:
-            raise ParseError(_("This JSON is nested too deeply.")) from None
 
 
 class AlwaysJSON(DefaultContentNegotiation):

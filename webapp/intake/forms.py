@@ -42,7 +42,9 @@ class ArrivalForm(_DayForm):
     chips = ChipsField(
         label=_("Microchip number"), required=False, widget=forms.TextInput(_TYPED_ONCE)
     )
-    date = forms.DateField(label=_("Day it came, if not today"), required=False, widget=DateInput)
+    date = forms.DateField(
+        label=_("Day it arrived, if not today"), required=False, widget=DateInput
+    )
     description = forms.CharField(
         label=_("Description"),
         help_text=_("This is public."),
@@ -88,7 +90,7 @@ class ListingForm(_DayForm):
         choices=[("", _("Mixed, or not sure")), *Species.choices],
         required=False,
     )
-    date = forms.DateField(label=_("Day they came"), required=False, widget=DateInput)
+    date = forms.DateField(label=_("Day they arrived"), required=False, widget=DateInput)
 
 
 class TakenForm(forms.Form):

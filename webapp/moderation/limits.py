@@ -42,6 +42,8 @@ INVITE = Limit("invite", 60, 200)
 EXPORT = Limit("export", 5, 100)
 ASK_CODE = Limit("ask for a code", 10, 200)
 SIGN_IN = Limit("sign in", 20, 400)
+# Any other form. Reviewing a study's pairs without a pause is a form a second.
+OTHER = Limit("other", 5000, 50_000)
 # At one account's password, from everywhere together.
 MOST_GUESSES = 60
 

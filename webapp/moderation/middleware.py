@@ -20,6 +20,12 @@ LIMITS = {
     "pages:home": limits.SEARCH,
     "pages:new-report": limits.UPLOAD,
     "pages:add-photos": limits.UPLOAD,
+    # Each asks the models for as much as a new photo does.
+    "pages:pick": limits.UPLOAD,
+    "pages:choose": limits.UPLOAD,
+    "pages:choose-still": limits.UPLOAD,
+    "pages:merge": limits.UPLOAD,
+    "pages:split": limits.UPLOAD,
     "pages:edit": limits.EDIT,
     "pages:reopen": limits.EDIT,
     "pages:publish": limits.PUBLISH,
@@ -56,6 +62,8 @@ LIMITS = {
     "account_login": limits.SIGN_IN,
     "password": limits.SIGN_IN,
 }
+# These only read, and use POST to keep what was typed out of the address.
+_LOOK_UPS = ("pages:towns", "looking:start")
 _NOT_FOR_THE_BANNED = (limits.EDIT, limits.PUBLISH, limits.CLAIM, limits.MESSAGE, limits.FLAG)
 # These are limited as uploads, and publish too.
 _PUBLISHING = ("intake:start", "intake:correct")
@@ -64,17 +72,14 @@ _PUBLISHING = ("intake:start", "intake:correct")
 class Guard(MiddlewareMixin):
     def process_view(self, request: HttpRequest, *_view: Any) -> HttpResponse | None:
         name = request.resolver_match.view_name if request.resolver_match else ""
-        # A flyer is the one costly thing that needs no form.
-        if name not in LIMITS or (request.method != "POST" and name != "looking:flyer"):
-            return None
-        # A key has its own quota, and a wrong one gets nowhere.
-        if name.startswith("api:") and "Authorization" in request.headers:
+        limit = _limit_on(request, name)
+        if limit is None:
             return None
         try:
-            limits.check_rate(request, LIMITS[name])
+            limits.check_rate(request, limit)
             if name == "account_login":
                 limits.check_guesses(request.POST.get("login", ""))
-            if LIMITS[name] in _NOT_FOR_THE_BANNED or name in _PUBLISHING:
+            if limit in _NOT_FOR_THE_BANNED or name in _PUBLISHING:
                 typed = [request.POST.get(field, "") for field in ("contact", "address")]
                 bans.check(actor_of(request), guest_ids_of(request), typed)
         except limits.TooOften as refusal:
@@ -84,6 +89,16 @@ class Guard(MiddlewareMixin):
         except bans.Banned as refusal:
             return _refuse(request, name, refusal, 403)
         return None
+
+
+def _limit_on(request: HttpRequest, name: str) -> limits.Limit | None:
+    # A flyer is the one costly thing that needs no form.
+    if (request.method != "POST" and name != "looking:flyer") or name in _LOOK_UPS:
+        return None
+    if name.startswith("api:"):
+        # A key has its own quota, and a wrong one gets nowhere.
+        return None if "Authorization" in request.headers else LIMITS.get(name)
+    return LIMITS.get(name, limits.OTHER)
 
 
 def _refuse(request: HttpRequest, name: str, refusal: Refusal, status: int) -> HttpResponse:

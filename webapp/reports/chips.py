@@ -10,6 +10,8 @@ MOST_CHIPS = 5
 # Enough to correct typing mistakes, and far too few to go through other people's numbers.
 MOST_TRIED = 10
 
+# Normalising takes the square of the length of a run of accents.
+_LONGEST = 100
 _BETWEEN_NUMBERS = re.compile(r"[,;/\n]")
 _PUNCTUATION = re.compile(r"[\W_]")
 # 15 digits today; 9 digits or 10 hexadecimal ones on older chips.
@@ -18,7 +20,7 @@ _NUMBER = re.compile(r"[0-9A-F]{9,15}")
 
 def normalise(number: str) -> str:
     """Scanners print AVID's name before its numbers, and papers often leave it out."""
-    plain = unicodedata.normalize("NFKC", number).upper()
+    plain = unicodedata.normalize("NFKC", number).upper() if len(number) <= _LONGEST else number
     return _PUNCTUATION.sub("", plain).removeprefix("AVID")
 
 

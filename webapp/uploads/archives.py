@@ -1,30 +1,39 @@
 """The files in a ZIP. No name in it reaches the disk, and a bomb is refused before it is opened."""
 
-import io
 import shutil
 import stat
 import unicodedata
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import IO, Any
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+from zipfile import ZipInfo
 
 from django.core.files import File
 from django.core.files.uploadedfile import TemporaryUploadedFile
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from reid_engine.media import video
 from reid_engine.media.listing import is_clutter
+from reid_engine.zips import DAMAGE, Fault, ZipError, open_zip
 from webapp.refusals import Refusal
 
 MOST_MEMBERS = 20_000
 # Photos and videos hardly shrink, so a real archive is far from this.
 MOST_GROWTH = 20
-_HARMLESS_BYTES = 50_000_000
-_MOST_INDEX_BYTES = 500 * MOST_MEMBERS
-_ENCRYPTED = 0x1
-_DAMAGE = (BadZipFile, EOFError, NotImplementedError, OSError, ValueError, zlib.error)
+_LONGEST_PATH = 255
+_MESSAGES = {
+    Fault.DAMAGED: gettext_lazy("This ZIP file is cut off or damaged. Please make it again."),
+    Fault.TOO_MANY: gettext_lazy("This ZIP file holds more than %(most)d files. Please split it."),
+    Fault.PASSWORD: gettext_lazy("This ZIP file has a password. Please make it again without one."),
+    Fault.METHOD: gettext_lazy(
+        "This ZIP file is packed in an unusual way. Please send the photos themselves."
+    ),
+    Fault.TOO_LARGE: gettext_lazy(
+        "This ZIP file unpacks to far more than photos would, so we did not open it."
+    ),
+}
 
 
 def is_archive(file: "File[Any]") -> bool:
@@ -37,9 +46,11 @@ def is_archive(file: "File[Any]") -> bool:
 
 def tidy_path(path: str) -> str:
     """One spelling for a file's place in a folder, whichever system wrote it."""
-    printable = "".join(filter(str.isprintable, unicodedata.normalize("NFC", path)))
+    # Cut first: normalising takes the square of the length of a run of accents.
+    composed = unicodedata.normalize("NFC", path[-4 * _LONGEST_PATH :])
+    printable = "".join(filter(str.isprintable, composed))
     parts = printable.replace("\\", "/").split("/")
-    return "/".join(part for part in parts if part not in ("", ".", ".."))[-255:]
+    return "/".join(part for part in parts if part not in ("", ".", ".."))[-_LONGEST_PATH:]
 
 
 def is_wanted(path: str) -> bool:
@@ -50,15 +61,12 @@ class Archive:
     """Reads only the index at first. Raises Refusal, which names the cause."""
 
     def __init__(self, file: IO[bytes]) -> None:
-        size = file.seek(0, io.SEEK_END)
         try:
-            self._zip = ZipFile(_ShortReads(file))
-        except _DAMAGE as error:
-            raise Refusal(
-                _("This ZIP file is cut off or damaged. Please make it again.")
-            ) from error
-        self._members = [member for member in self._zip.infolist() if _is_file(member)]
-        _check(self._members, size)
+            self._zip = open_zip(file, MOST_GROWTH)
+        except ZipError as error:
+            raise _refusal(error.fault) from error
+        self._members = list(islice(filter(_is_file, self._zip.infolist()), MOST_MEMBERS + 1))
+        _check(self._members)
         self.paths = [tidy_path(member.filename) for member in self._members]
 
     @contextmanager
@@ -70,7 +78,7 @@ class Archive:
                 # It stops at the size that the index states, whatever the data holds.
                 with self._zip.open(member) as packed:
                     shutil.copyfileobj(packed, unpacked)
-            except _DAMAGE as error:
+            except DAMAGE as error:
                 message = _("%(name)s is damaged inside the ZIP file.")
                 raise Refusal(message % {"name": path}) from error
             unpacked.seek(0)
@@ -83,36 +91,14 @@ def _is_file(member: ZipInfo) -> bool:
     return not is_folder and not is_link and is_wanted(tidy_path(member.filename))
 
 
-def _check(members: list[ZipInfo], size: int) -> None:
+def _check(members: list[ZipInfo]) -> None:
     if not members:
         raise Refusal(_("This ZIP file has nothing in it."))
     if len(members) > MOST_MEMBERS:
-        raise _too_many()
-    if any(member.flag_bits & _ENCRYPTED for member in members):
-        raise Refusal(_("This ZIP file has a password. Please make it again without one."))
-    # Python unpacks the other methods with no bound on memory.
-    if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in members):
-        raise Refusal(
-            _("This ZIP file is packed in an unusual way. Please send the photos themselves.")
-        )
-    sizes = [member.file_size for member in members]
-    if max(sizes) > video.MAX_BYTES or sum(sizes) > max(_HARMLESS_BYTES, MOST_GROWTH * size):
-        raise Refusal(_("This ZIP file unpacks to far more than photos would, so we left it shut."))
+        raise _refusal(Fault.TOO_MANY)
+    if max(member.file_size for member in members) > video.MAX_BYTES:
+        raise _refusal(Fault.TOO_LARGE)
 
 
-def _too_many() -> Refusal:
-    message = _("This ZIP file holds more than %(most)d files. Please split it.")
-    return Refusal(message % {"most": MOST_MEMBERS})
-
-
-class _ShortReads:
-    """`ZipFile` reads the whole index at once, and would fill the memory with a huge one."""
-
-    def __init__(self, file: IO[bytes]) -> None:
-        self._file = file
-        self.seek, self.tell, self.seekable = file.seek, file.tell, file.seekable
-
-    def read(self, size: int = -1, /) -> bytes:
-        if size > _MOST_INDEX_BYTES:
-            raise _too_many()
-        return self._file.read(size)
+def _refusal(fault: Fault) -> Refusal:
+    return Refusal(str(_MESSAGES[fault]) % {"most": MOST_MEMBERS})

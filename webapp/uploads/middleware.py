@@ -1,3 +1,4 @@
+import codecs
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
@@ -10,6 +11,8 @@ from webapp.uploads.problems import describe
 
 # The largest video, with room for the rest of its form.
 MOST_REQUEST_BYTES = video.MAX_BYTES + 10**8
+# Python takes bz2 and Punycode for charsets too. One unpacks, and one takes its length squared.
+_CHARSETS = ("utf-", "ascii", "iso8859-", "cp125")
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -20,6 +23,8 @@ def refuse_huge_requests(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
         if int(request.META.get("CONTENT_LENGTH") or 0) > MOST_REQUEST_BYTES:
             return problem_response(413, describe(Cause.TOO_LARGE, _("This upload")))
+        if request.encoding and not codecs.lookup(request.encoding).name.startswith(_CHARSETS):
+            return problem_response(415, _("Send the request in UTF-8."))
         return get_response(request)
 
     return middleware

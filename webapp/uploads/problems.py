@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext_lazy as _
 
-from reid_engine.media import photo, video
+from reid_engine.media import opening, video
 from reid_engine.media.errors import Cause
 
 # Set aside after it made a worker fail several times.
@@ -24,6 +24,7 @@ _MESSAGES = {
     Cause.TOO_MANY_PIXELS: _("%(name)s has too many pixels. Please send a smaller copy."),
     Cause.NO_PICTURE: _("%(name)s has sound but no picture."),
     Cause.TOO_LONG: _("%(name)s is too long. A video may last %(minutes)d minutes."),
+    Cause.TOO_COMPLEX: _("%(name)s is saved in a way that takes too long to read. Try a copy."),
     UNPROCESSABLE: _("We could not work with %(name)s. Please try another photo or video."),
     FORBIDDEN_ADDRESS: _(
         "%(name)s was not fetched: its address is not on the public web, or redirects too often."
@@ -38,7 +39,7 @@ _MESSAGES = {
 def describe(problem: str, name: str) -> str:
     return str(_MESSAGES[problem]) % {
         "name": name,
-        "photo_mb": photo.MAX_BYTES // 10**6,
+        "photo_mb": opening.MAX_BYTES // 10**6,
         "video_gb": video.MAX_BYTES // 10**9,
         "minutes": video.MAX_SECONDS // 60,
     }

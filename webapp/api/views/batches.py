@@ -6,8 +6,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from webapp.api import following, saving
-from webapp.api.base import Endpoint, JSONParser, valid
+from webapp.api.base import Endpoint, valid
 from webapp.api.locating import warnings_for
+from webapp.api.parsing import JSONParser
 from webapp.api.problems import Problem, problem, problem_of
 from webapp.api.schema import operation
 from webapp.api.serializers.jobs import state_of

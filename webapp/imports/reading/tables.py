@@ -4,19 +4,25 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import IO
 
 from charset_normalizer import from_bytes
 from django.utils.translation import gettext as _
 
+from reid_engine.spreadsheets import LongRow, read_rows
 from webapp.imports.reading.headers import claims_of
 from webapp.refusals import Refusal
 
 MOST_BYTES = 100_000_000
 MOST_ROWS = 500_000
 MOST_COLUMNS = 1_000
+# Short rows are filled up. Written out, no file that is small enough has more.
+MOST_CELLS = MOST_BYTES
+# Excel's last row. It writes empty ones down to there, if they are formatted.
+LAST_ROW = 2**20
 # The header is looked for among this many rows.
 TOP_ROWS = 50
 _HEAD_BYTES = 2_000_000
@@ -25,6 +31,8 @@ _SEPARATORS = ",;\t|"
 _NO_TABLE = re.compile(r'\s*(<[!?a-z]|\[?\s*\{\s*"|%PDF)|.{0,500}?\0\0', re.IGNORECASE | re.DOTALL)
 # Postgres cannot store a NUL, and a byte order mark is no part of the first cell.
 _INVISIBLE = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff]")
+# Accents are neither letters nor Latin. Normalising a run of them takes its length squared.
+_LONG_RUN = re.compile(r"(?:[^\w\s\0-\u02ff]|[\uff9e\uff9f]){30,}+")
 
 
 def recognised(cells: Sequence[str]) -> int:
@@ -42,8 +50,6 @@ def find_header(top: Sequence[Sequence[str]]) -> int:
 
 def name_columns(cells: Sequence[str]) -> list[str]:
     """Each gets a name of its own."""
-    if len(cells) > MOST_COLUMNS:
-        raise Refusal(_("The table has more than %(most)d columns.") % {"most": MOST_COLUMNS})
     names: dict[str, None] = {}
     for number, cell in enumerate(cells, start=1):
         name = " ".join(cell.split())[:200]
@@ -55,15 +61,23 @@ def name_columns(cells: Sequence[str]) -> list[str]:
 
 def check_size(file: IO[bytes]) -> None:
     if file.seek(0, io.SEEK_END) > MOST_BYTES:
-        words = _("The file is larger than %(most)d MB. Export a shorter period.")
-        raise Refusal(words % {"most": MOST_BYTES // 10**6})
+        raise too_large()
     file.seek(0)
 
 
-def check_row_number(number: int) -> None:
-    if number > MOST_ROWS + TOP_ROWS:
-        words = _("The table has more than %(most)d rows. Export a shorter period.")
-        raise Refusal(words % {"most": MOST_ROWS})
+def too_large() -> Refusal:
+    words = _("The file is larger than %(most)d MB. Export a shorter period.")
+    return Refusal(words % {"most": MOST_BYTES // 10**6})
+
+
+def _too_many_rows(most: int) -> Refusal:
+    words = _("The table has more than %(most)d rows. Export a shorter period.")
+    return Refusal(words % {"most": most})
+
+
+def _long_row(number: int) -> Refusal:
+    words = _("Row %(row)d is far too long, or has a quotation mark that is not closed.")
+    return Refusal(words % {"row": number})
 
 
 def _not_a_table() -> Refusal:
@@ -83,14 +97,17 @@ class Table:
         if text is None or _NO_TABLE.match(str(text)):
             raise _not_a_table()
         self._encoding = text.encoding
-        lines = list(islice(io.StringIO(str(text), newline=""), 4 * TOP_ROWS))
+        lines = "".join(islice(io.StringIO(str(text), newline=""), 4 * TOP_ROWS))
         tops = {separator: _top(lines, separator) for separator in _SEPARATORS}
         self._separator = max(tops, key=lambda separator: _promise(tops[separator]))
         top = tops[self._separator]
         if not any(map(any, top)):
-            raise Refusal(_("The file is empty."))
+            is_long = len(lines) > csv.field_size_limit()
+            raise _long_row(len(top) + 1) if is_long else Refusal(_("The file is empty."))
         self._header_row = find_header(top)
         self.header_cells = top[self._header_row]
+        if len(self.header_cells) > MOST_COLUMNS:
+            raise Refusal(_("The table has more than %(most)d columns.") % {"most": MOST_COLUMNS})
         self.header = name_columns(self.header_cells)
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
@@ -98,13 +115,17 @@ class Table:
         self._file.seek(0)
         text = io.TextIOWrapper(self._file, self._encoding, newline="")
         number, padding = 0, [""] * len(self.header)
+        most = min(MOST_ROWS, MOST_CELLS // len(self.header))
         try:
             for number, cells in enumerate(_parse(text, self._separator, strict=True), start=1):
+                if number > (most + TOP_ROWS if any(cells) else LAST_ROW):
+                    raise _too_many_rows(most)
                 if number > self._header_row + 1 and any(cells):
-                    check_row_number(number)
                     yield number, cells + padding[len(cells) :]
         except UnicodeError as error:
             raise _not_a_table() from error
+        except LongRow as error:
+            raise _long_row(number + 1) from error
         except csv.Error as error:
             words = _("Row %(row)d has a quotation mark that is not closed where its cell ends.")
             raise Refusal(words % {"row": number + 1}) from error
@@ -113,17 +134,28 @@ class Table:
                 text.detach()
 
 
-def _parse(lines: Iterable[str], separator: str, strict: bool) -> Iterator[list[str]]:
-    clean = (unicodedata.normalize("NFC", _INVISIBLE.sub("", line)) for line in lines)
-    for cells in csv.reader(clean, delimiter=separator, skipinitialspace=True, strict=strict):
+def _parse(text: IO[str], separator: str, strict: bool) -> Iterator[list[str]]:
+    for _line, cells in read_rows(text, separator, strict, _clean):
         yield [cell.strip() for cell in cells]
 
 
-def _top(lines: Sequence[str], separator: str) -> list[list[str]]:
-    try:
-        return list(islice(_parse(lines, separator, strict=False), TOP_ROWS))
-    except csv.Error:
-        return []
+def _clean(line: str) -> str:
+    line = _INVISIBLE.sub("", line)
+    if line.isascii():
+        return line
+    return unicodedata.normalize("NFC", _LONG_RUN.sub(_without_accents, line))
+
+
+def _without_accents(run: re.Match[str]) -> str:
+    return "".join(sign for sign in run[0] if unicodedata.category(sign)[0] not in "LM")
+
+
+def _top(lines: str, separator: str) -> list[list[str]]:
+    """As far as it can be read. The fault is named when the rows are."""
+    top: list[list[str]] = []
+    with suppress(csv.Error):
+        top.extend(islice(_parse(io.StringIO(lines, newline=""), separator, False), TOP_ROWS))
+    return top
 
 
 def _promise(top: Sequence[Sequence[str]]) -> tuple[int, int]:
