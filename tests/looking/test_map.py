@@ -83,12 +83,12 @@ def test_each_report_is_counted_once_and_neither_pins_nor_queries_grow(client):
             cell_latitude=cell_centre(draw(-89, 89)),
             cell_longitude=cell_centre(draw(-179, 179)),
         )
-        for _ in range(1500)
+        for _ in range(999)
     )
     assert queries() == few
     for zoom in (0, 5, 20):
         found = pins(client, zoom=zoom)
-        assert sum(pin["count"] for pin in found) == 1501
+        assert sum(pin["count"] for pin in found) == 1000
         assert len(found) <= (MOST_ACROSS + 1) ** 2
 
 

@@ -44,6 +44,11 @@ class OrganisationAdmin(admin.ModelAdmin[Organisation]):
     autocomplete_fields = ["coordinator"]
     inlines = [MembershipInline]
 
+    def has_delete_permission(self, request: HttpRequest, obj: Organisation | None = None) -> bool:
+        """Django would refuse too, but only after listing every one of its reports."""
+        holds_reports = obj is not None and obj.report_set.exists()
+        return not holds_reports and super().has_delete_permission(request, obj)
+
     def save_model(
         self, request: HttpRequest, obj: Organisation, form: "ModelForm[Organisation]", change: bool
     ) -> None:

@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from webapp import ids
+from webapp.indexing import words_index
 from webapp.reports.models import Report
 from webapp.uploads.models import Crop
 
@@ -52,6 +53,7 @@ class Recipient(models.Model):
                 fields=["topic", "report", "address"], nulls_distinct=False, name="one_recipient"
             )
         ]
+        indexes = [words_index("recipients_by_address", "address")]
 
     def __str__(self) -> str:
         return self.get_channel_display() if self.channel == Channel.PUSH else self.address
@@ -143,7 +145,7 @@ class Standing(models.Model):
 
     report = models.OneToOneField(Report, models.CASCADE, primary_key=True, related_name="standing")
     since = models.DateTimeField(default=timezone.now)
-    asked_at = models.DateTimeField(null=True)
+    asked_at = models.DateTimeField(null=True, db_index=True)
 
     def __str__(self) -> str:
         return f"standing of report {self.report_id}"

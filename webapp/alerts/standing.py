@@ -35,7 +35,7 @@ def is_asked(report: Report) -> bool:
 
 def ask_old_reports() -> None:
     now = timezone.now()
-    unasked = _ageing().filter(standing__asked_at=None)
+    unasked = _ageing().filter(standing__asked_at=None, published_at__lt=now - ASK_AFTER)
     dated = unasked.alias(known_at=Greatest("standing__since", "published_at"))
     for report_id in dated.filter(known_at__lt=now - ASK_AFTER).values_list("pk", flat=True):
         with transaction.atomic():
@@ -53,7 +53,8 @@ def archive_unanswered() -> None:
         sent_at__range=(OuterRef("standing__asked_at"), now - TIME_TO_ANSWER),
     )
     unanswered = _ageing().filter(
-        Exists(delivered) | Q(standing__asked_at__lt=now - TIME_TO_NOTICE)
+        Exists(delivered) | Q(standing__asked_at__lt=now - TIME_TO_NOTICE),
+        standing__asked_at__lte=now - TIME_TO_ANSWER,
     )
     for report_id in unanswered.values_list("pk", flat=True):
         with transaction.atomic():

@@ -5,7 +5,7 @@ from django.http import HttpRequest
 
 from webapp.claims.access import own_conversations
 from webapp.claims.models import Conversation, Message, Role
-from webapp.claims.sides import Side, as_guest, by_report, field_of, guest_ids_of, opposite
+from webapp.claims.sides import Side, as_guest, field_of, guest_ids_of, listing_by_report, opposite
 from webapp.reports.actors import actor_of
 from webapp.reports.models import Report
 
@@ -32,7 +32,7 @@ def sides_of(request: HttpRequest, report: Report | None = None) -> list[Side]:
 def _lately(request: HttpRequest, role: Role) -> list[int]:
     """All their ids, or of a shelter's thousands, the newest and those lately written in."""
     actor, conversations = actor_of(request), Conversation.objects.order_by("-pk")
-    own = conversations.filter(by_report(actor, role))
+    own = conversations.filter(listing_by_report(actor, role))
     begun = conversations.filter(as_guest(actor, role, guest_ids_of(request)))
     ids = [pk for held in (own, begun) for pk in held.values_list("pk", flat=True)[:MOST_LISTED]]
     if len(ids) >= MOST_LISTED:

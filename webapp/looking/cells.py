@@ -11,7 +11,7 @@ from webapp.reports.models import Report
 
 MOST_ACROSS = 24
 # Of those in view, the newest. Any number can be reached by zooming in.
-MOST_DRAWN = 2000
+MOST_DRAWN = 1000
 # At this zoom, one cell is a little wider than a pin.
 _ZOOM_OF_CELLS = 13
 _EDGES = {

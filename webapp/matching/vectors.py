@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
-from django.contrib.postgres.expressions import ArraySubquery
-from django.db.models import BinaryField, F, Func, QuerySet
+from django.db.models import BinaryField, Func, QuerySet
 from pgvector.django import CosineDistance, HammingDistance
 
 from reid_engine.search.scoring import mean_photos, unit
 from reid_engine.values import Vectors
-from webapp.indexing import Among
+from webapp.indexing import found_first
 from webapp.matching.sides import GROUP_FIELDS, Group, group_of
 from webapp.reports.models import Report
 from webapp.uploads.models import Crop, Embedding
@@ -77,8 +76,8 @@ def nearest_reports(
     roughly = 2 * most * stored.count() // count
     if roughly < count:
         signs = "".join(np.where(query > 0, "1", "0"))
-        alike = stored.order_by(HammingDistance("signs", signs)).values("crop")[:roughly]
-        crops = crops.filter(Among(F("pk"), ArraySubquery(alike)))
+        alike = stored.order_by(HammingDistance("signs", signs))[:roughly]
+        crops = crops.filter(found_first(alike, "crop"))
     nearest = _embeddings(crops, encoder_version).order_by(CosineDistance("vector", query))
     ids = set(nearest.values_list("crop__report_id", flat=True)[:most])
     return ids, count - len(ids)

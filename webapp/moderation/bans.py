@@ -1,5 +1,6 @@
 """Keeping someone from publishing and writing. They can still search, export and delete."""
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from django.utils.translation import gettext as _
 from webapp.accounts.models import Organisation, Role, User
 from webapp.alerts import contacts
 from webapp.claims.models import Conversation
+from webapp.indexing import bare
 from webapp.moderation import audit, flags
 from webapp.moderation.models import Ban, Flag, Verb
 from webapp.refusals import Refusal
@@ -51,11 +53,16 @@ def sender_flagged(flag: Flag) -> Sender:
 def reports_of(sender: Sender) -> list[Report]:
     """Of the account, its unverified organisations, and any spelling of its addresses."""
     digests, published = _digests(sender.addresses), Report.objects.real().published()
-    known = published.values_list("contact", flat=True).distinct()
+    alike = published.alias(bare=bare("contact"))
+    known = {
+        contact
+        for core in map(_in_every_spelling, sender.addresses)
+        for contact in alike.filter(bare__icontains=core).values_list("contact", flat=True)
+    }
     theirs = Q(contact__in=[contact for contact in known if digests & _digests([contact])])
     if sender.user:
         own_making = Organisation.objects.open_to(sender.user, Role.MANAGER).filter(verified=False)
-        theirs |= Q(owner=sender.user) | Q(organisation__in=own_making)
+        theirs |= Q(owner=sender.user) | Q(organisation__in=list(own_making))
     if sender.report:
         theirs |= Q(pk=sender.report.pk)
     return list(published.filter(theirs).order_by("pk"))
@@ -112,6 +119,14 @@ def _digests(addresses: Iterable[str]) -> set[str]:
         with suppress(ValidationError):
             digests.add(contacts.digest(contacts.parse(address)))
     return digests
+
+
+def _in_every_spelling(address: str) -> str:
+    """The name of a mailbox, or the end of a number."""
+    with suppress(ValidationError):
+        address = contacts.parse(address)
+    name, at, _domain = address.rpartition("@")
+    return re.sub("[^A-Za-z0-9]", "", name.partition("+")[0] if at else address[-6:])
 
 
 def _hint(address: str) -> str:

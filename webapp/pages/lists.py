@@ -42,8 +42,11 @@ def paged(
     reports: QuerySet[Report],
     crops: QuerySet[Crop],
     size: int = PER_PAGE,
-    parts: Sequence[QuerySet[Report]] = (),
+    later: Sequence[QuerySet[Report]] = (),
 ) -> Page[Report]:
+    """`later` lists follow the first."""
     cover = Prefetch("crops", crops.only("public_id", "report", "picture")[:1], to_attr="covers")
-    rows: QuerySet[Report] = reports.select_related("organisation", "stay").prefetch_related(cover)
-    return page_asked(request, rows, size, parts)
+    rows: QuerySet[Report] = Report.objects.select_related("organisation", "stay").prefetch_related(
+        cover
+    )
+    return page_asked(request, rows, size, [reports, *later])

@@ -32,14 +32,14 @@ def counted(rows: QuerySet[Any], past: int = 0) -> int:
 class Pages(Paginator[Any]):
     """It counts only some way past the page that is asked for.
 
-    `parts` are the same rows, cut into lists that follow each other and each have an indexed order.
+    With `parts`, it is those lists one after another, and `rows` only loads what is shown.
     """
 
     def __init__(
         self, rows: QuerySet[Any], size: int, asked: str, parts: Sequence[QuerySet[Any]] = ()
     ) -> None:
-        super().__init__(rows, size)
         self._rows, self._parts = rows, parts or [rows]
+        super().__init__(self._parts[0], size)
         self.asked = max(int(asked), 1) if asked.isdecimal() and len(asked) < 10 else 1
 
     @cached_property

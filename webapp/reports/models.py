@@ -1,16 +1,16 @@
 from typing import Any, Self
 
-from django.contrib.postgres.expressions import ArraySubquery
 from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.db.models import F, Q
+from django.db.models.functions import Upper
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from webapp import ids
 from webapp.accounts.models import Organisation, User
-from webapp.indexing import Among, words_index
+from webapp.indexing import bare, words_index
 from webapp.places.fields import degrees
 from webapp.reports.actors import Actor
 from webapp.reports.chips import normalise
@@ -76,8 +76,9 @@ def _owned_by(actor: Actor) -> Q:
     own = Q(pk__in=actor.report_ids)
     if actor.user is None:
         return own
-    joined = ArraySubquery(Organisation.objects.open_to(actor.user).values("pk"))
-    return own | Q(owner=actor.user) | Q(Among(F("organisation"), joined))
+    # As a subquery beside an OR, this would have Postgres read every report.
+    joined = list(Organisation.objects.open_to(actor.user).values_list("pk", flat=True))
+    return own | Q(owner=actor.user) | Q(organisation__in=joined)
 
 
 def _managed_by(actor: Actor) -> Q:
@@ -130,7 +131,9 @@ class Report(models.Model):
     # Whoever has it manages the report, with no account.
     secret = models.CharField(default=ids.secret, editable=False)
     owner = models.ForeignKey(User, models.SET_NULL, null=True, blank=True)
-    organisation = models.ForeignKey(Organisation, models.PROTECT, null=True, blank=True)
+    organisation = models.ForeignKey(
+        Organisation, models.PROTECT, null=True, blank=True, db_index=False
+    )
     external_id = models.CharField(max_length=255, blank=True)
     # Made with an API key. Its partner hears by webhook, and nobody is mailed.
     from_partner = models.BooleanField(db_default=False, default=False, editable=False)
@@ -193,6 +196,7 @@ class Report(models.Model):
             models.Index(fields=["status", "-published_at"]),
             GinIndex(fields=["chips"], name="reports_by_chip"),
             words_index("reports_by_words", "external_id", "name", "breed", "colour", "area"),
+            words_index("reports_by_bare_contact", bare("contact")),
             models.Index(
                 fields=["-published_at", "-id"],
                 include=["cell_latitude", "cell_longitude", *_FILTERED_BY],
@@ -209,7 +213,13 @@ class Report(models.Model):
             models.Index(
                 F("status").desc(), *LATEST_DAY_FIRST, include=_HELD_AS, name="reports_by_status"
             ),
-            models.Index(fields=["organisation", "kind", "status"], name="reports_by_holder"),
+            models.Index(
+                *("organisation", "status", "kind", *LATEST_DAY_FIRST),
+                include=["deceased", "is_test", "hidden"],
+                name="reports_by_holder",
+            ),
+            models.Index(fields=["organisation", "id"], name="newest_by_holder"),
+            models.Index(Upper("contact"), name="reports_by_contact"),
             models.Index("id", condition=Q(hidden=True), name="hidden_reports"),
             models.Index("created_at", condition=Q(is_test=True), name="test_reports"),
         ]

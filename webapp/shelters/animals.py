@@ -2,7 +2,7 @@
 
 import re
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Value
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce, NullIf
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -12,8 +12,11 @@ from webapp.reports import chips
 from webapp.reports.models import Kind, Report, ReportQuerySet, Status
 from webapp.shelters.models import SOON, Stay, Whereabouts
 
+# Looked up report by report, since for a join Postgres would read every stay that there has been.
+_STAY = Stay.objects.filter(pk=OuterRef("pk"))
+LEFT_ON = Subquery(_STAY.values("left_on"))
 # A report from a folder or a video has no stay.
-IN_CARE = Q(stay=None) | Q(stay__whereabouts=Whereabouts.IN_CARE)
+IN_CARE = Q(Coalesce(Subquery(_STAY.values(is_here=Q(whereabouts=Whereabouts.IN_CARE))), True))
 NUMBER = Coalesce(NullIf("stay__number", Value("")), "external_id")
 _MOST_LOOKED_UP = 1000
 GROUPS = {

@@ -44,7 +44,6 @@ class Stay(models.Model):
         indexes = [
             words_index("stays_by_words", "number", "kennel"),
             models.Index(fields=["hold_until"], name="stays_by_hold"),
-            models.Index(fields=["left_on"], name="stays_by_leaving"),
         ]
 
     def __str__(self) -> str:

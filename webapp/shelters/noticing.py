@@ -28,6 +28,9 @@ def note_doubles(pool: "Pool", report: Report) -> None:
     if shelter is None or not shelter.is_shelter or report.is_test or report.hidden:
         return
     if (report.kind, report.status) != (Kind.FOUND, Status.OPEN):
+        # Or they would pile up for years. Reopening ranks it again, which brings them back.
+        unanswered = Double.objects.filter(state=Double.State.OFFERED, proposed_by=None)
+        unanswered.filter(Q(first=report) | Q(second=report)).delete()
         return
     others = mergeable_with(report, shelter)
     reasons = dict(_by_photo(pool, report)) | dict(_by_details(report, others))

@@ -11,6 +11,7 @@ from webapp.api.paging import page, page_of
 from webapp.api.schema import operation
 from webapp.api.serializers.report_requests import ChangeQuery
 from webapp.api.serializers.reports import ChangeSerializer, loaded
+from webapp.indexing import found_first
 from webapp.reports.models import Change
 
 
@@ -29,7 +30,8 @@ class Changes(Endpoint):
         query, organisation = self.query(ChangeQuery), organisation_of(self.actor)
         ways = [Q(organisation_id=organisation.pk)]
         if not self.actor.is_test:
-            ways.append(Q(former_organisation_ids__contains=[organisation.pk]))
+            moved = Change.objects.filter(former_organisation_ids__contains=[organisation.pk])
+            ways.append(found_first(moved))
             if not query["own"]:
                 ways.append(Q(was_listed=True))
         changes = Change.objects.filter(is_test=self.actor.is_test)

@@ -63,7 +63,7 @@ class Reports(_OfReports):
     def get(self, request: Request) -> Response:
         """List your own reports and the public ones."""
         query = self.query(ReportQuery)
-        is_own = query["own"] or "external_id" in query
+        is_own = query["own"] or "external_id" in query or query.get("status", "open") != "open"
         reports: Any = self.own_reports() if is_own else self.visible_reports()
         reports = reports.filter(**_among(query, "external_id", "kind", "status"))
         reports = ReportFilter(_among(query, "species", "colour", "since"), reports).qs

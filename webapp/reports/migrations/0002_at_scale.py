@@ -1,5 +1,6 @@
 import django.contrib.postgres.fields
 import django.contrib.postgres.indexes
+import django.db.models.deletion
 import django.db.models.functions.text
 from django.conf import settings
 from django.contrib.postgres.operations import TrigramExtension
@@ -107,10 +108,6 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="report",
-            index=models.Index(fields=["organisation", "kind", "status"], name="reports_by_holder"),
-        ),
-        migrations.AddIndex(
-            model_name="report",
             index=models.Index(
                 models.F("id"), condition=models.Q(("hidden", True)), name="hidden_reports"
             ),
@@ -119,6 +116,59 @@ class Migration(migrations.Migration):
             model_name="report",
             index=models.Index(
                 models.F("created_at"), condition=models.Q(("is_test", True)), name="test_reports"
+            ),
+        ),
+        migrations.AlterField(
+            model_name="report",
+            name="organisation",
+            field=models.ForeignKey(
+                blank=True,
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                to="accounts.organisation",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="report",
+            index=django.contrib.postgres.indexes.GinIndex(
+                django.contrib.postgres.indexes.OpClass(
+                    django.db.models.functions.text.Upper(
+                        models.Func(
+                            "contact",
+                            models.Value("[^A-Za-z0-9]"),
+                            models.Value(""),
+                            models.Value("g"),
+                            function="regexp_replace",
+                            output_field=models.TextField(),
+                        )
+                    ),
+                    "gin_trgm_ops",
+                ),
+                gin_pending_list_limit=256,
+                name="reports_by_bare_contact",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="report",
+            index=models.Index(
+                models.F("organisation"),
+                models.F("status"),
+                models.F("kind"),
+                models.OrderBy(models.F("date"), descending=True, nulls_last=True),
+                models.OrderBy(models.F("id"), descending=True),
+                include=("deceased", "is_test", "hidden"),
+                name="reports_by_holder",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="report",
+            index=models.Index(fields=["organisation", "id"], name="newest_by_holder"),
+        ),
+        migrations.AddIndex(
+            model_name="report",
+            index=models.Index(
+                django.db.models.functions.text.Upper("contact"), name="reports_by_contact"
             ),
         ),
     ]

@@ -51,9 +51,5 @@ class Migration(migrations.Migration):
             model_name="stay",
             index=models.Index(fields=["hold_until"], name="stays_by_hold"),
         ),
-        migrations.AddIndex(
-            model_name="stay",
-            index=models.Index(fields=["left_on"], name="stays_by_leaving"),
-        ),
         migrations.RunSQL(_NOTE_FORMER_HOLDERS, migrations.RunSQL.noop),
     ]

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from webapp.accounts.models import Organisation, Role
+from webapp.indexing import found_first
 from webapp.pages.access import showing_refusals
 from webapp.pages.paging import counted
 from webapp.shelters import merges
@@ -24,7 +25,7 @@ _BOTH = ("first__stay", "first__organisation", "second__stay", "second__organisa
 
 @for_members(Role.STAFF)
 def doubles(request: HttpRequest, organisation: Organisation) -> HttpResponse:
-    offers = merges.offers_to(organisation).select_related(*_BOTH, "proposed_by")
+    offers = merges.offers_to(organisation)
     total = counted(offers, past=position_asked(request))
     at = position_in(request, total)
     own = set(shelters_of(organisation))
@@ -40,7 +41,8 @@ def doubles(request: HttpRequest, organisation: Organisation) -> HttpResponse:
             for one in latest[:_MOST_DECIDED_SHOWN]
         ],
     }
-    if double := offers[at - 1 :].first():
+    shown = Double.objects.filter(found_first(offers[at - 1 : at]))
+    if double := shown.select_related(*_BOTH, "proposed_by").first():
         context |= {
             "double": double,
             "sides": [(one, pictures_of(one), one.organisation in own) for one in double.reports],

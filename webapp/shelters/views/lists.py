@@ -53,7 +53,8 @@ def _chosen(request: HttpRequest, organisation: Organisation) -> tuple[QuerySet[
 def animals(request: HttpRequest, organisation: Organisation) -> HttpResponse:
     user, everything = user_of(request), reports_of(organisation)
     reports, group = _chosen(request, organisation)
-    counts = {one: counted(_in_order(everything, one)) for one in GROUPS}
+    as_indexed = everything.order_by("organisation", "status", "kind", *LATEST_DAY_FIRST)
+    counts = {one: counted(as_indexed.filter(in_group(one))) for one in GROUPS}
     unseen = Message.objects.filter(read=False, sender=Speaker.GUARDIAN).values("conversation")
     unread = Conversation.objects.filter(found__in=everything, pk__in=unseen)
     is_staff = has_role(user, organisation, Role.STAFF)

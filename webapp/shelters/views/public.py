@@ -13,7 +13,7 @@ from webapp.accounts.models import Organisation
 from webapp.pages.lists import paged
 from webapp.pages.middleware import content_security_policy
 from webapp.reports.models import LATEST_DAY_FIRST, Kind, Report
-from webapp.shelters.animals import publicly_named
+from webapp.shelters.animals import IN_CARE, LEFT_ON, publicly_named
 from webapp.shelters.forms import FindForm
 from webapp.uploads.models import Crop
 
@@ -36,9 +36,9 @@ def _animals(request: HttpRequest, public_id: str) -> dict[str, Any]:
         wanted &= Q(species__in=[species, ""])
     listed = Report.objects.listed().filter(wanted, organisation=shelter, kind=Kind.FOUND)
     # Those that are still there come first.
-    there = listed.filter(stay__left_on=None).order_by(*LATEST_DAY_FIRST)
-    gone = listed.filter(stay__left_on__isnull=False).order_by("-stay__left_on", *LATEST_DAY_FIRST)
-    page = paged(request, listed.order_by("pk"), Crop.objects.listed(), parts=[there, gone])
+    there = listed.filter(IN_CARE).order_by(*LATEST_DAY_FIRST)
+    gone = listed.filter(~IN_CARE).order_by(LEFT_ON.desc(nulls_last=True), *LATEST_DAY_FIRST)
+    page = paged(request, there, Crop.objects.listed(), later=[gone])
     return {"organisation": shelter, "form": form, "page": page}
 
 
