@@ -26,8 +26,14 @@ def celery_app() -> Celery:
         worker_prefetch_multiplier=1,
         worker_enable_remote_control=False,
         broker_connection_max_retries=None,
-        # A worker empties its queues in the order it names them, so searches go first.
-        broker_transport_options={"queue_order_strategy": "priority", "max_retries": 0},
+        broker_transport_options={
+            # A worker empties its queues in the order it names them, so searches go first.
+            "queue_order_strategy": "priority",
+            "max_retries": 0,
+            # A lost message costs nothing. But with this on, a worker whose acknowledgement
+            # meets a dead broker keeps its one slot taken, and never listens again.
+            "ack_emulation": False,
+        },
     )
     return app
 
