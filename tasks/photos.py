@@ -1,6 +1,6 @@
 """A photo's way through the vision worker."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from reid_engine.curation.people import surely_animal, with_people_in_crop
@@ -10,23 +10,26 @@ from reid_engine.media.photo import load_photo
 from reid_engine.media.pictures import blur_people
 from reid_engine.values import Detection, Pixels, Scene
 from tasks.engines import Engines
+from tasks.running import dying_if_stuck
 from webapp.matching import explanations, matchers
 from webapp.matching.models import Explanation
 from webapp.uploads import crops, receiving
 from webapp.uploads.models import Crop, Upload
 
 
-def read_uploads(engines: Engines, ids: Sequence[int], priority: int) -> None:
+def read_uploads(engines: Engines, ids: Sequence[int], priority: int) -> Iterator[None]:
     """Decode, detect and embed. Storing the crop asks for its mask and for its matches."""
     engine = engines.live()
     photos = _decode(list(Upload.objects.filter(pk__in=ids, state=Upload.State.WAITING)))
     pictures = list(photos.values())
     scenes = engine.detect(pictures)
+    yield
     found = engine.embed([(p, scene.main_box) for p, scene in zip(pictures, scenes, strict=True)])
     for upload, scene, crop in zip(photos, scenes, found, strict=True):
         crops.store_photo(upload, photos[upload], scene, crop, engine.encoder_version, priority)
 
 
+@dying_if_stuck()
 def _decode(uploads: Sequence[Upload]) -> dict[Upload, Pixels]:
     def decode(upload: Upload) -> Pixels:
         with upload.file.open() as file:
@@ -53,12 +56,13 @@ def embed_crops(engines: Engines, ids: Sequence[int], priority: int) -> None:
                 crops.store_embedding(crop, embedded, matcher, priority)
 
 
-def mask_crops(engines: Engines, ids: Sequence[int], priority: int) -> None:
+def mask_crops(engines: Engines, ids: Sequence[int], priority: int) -> Iterator[None]:
     """Also makes the public picture, in which the mask spares an animal in someone's arms."""
     engine = engines.live()
     unmasked = list(Crop.objects.filter(pk__in=ids, picture=""))
     animals = [crops.animal_of(crop) for crop in unmasked]
     for crop, (pixels, box), mask in zip(unmasked, animals, engine.segment(animals), strict=True):
+        yield
         ours = Scene((Detection(box, "animal", 1),), crop.scene.people)
         people = with_people_in_crop(engine, pixels, ours).people
         blurred = blur_people(pixels, people, keep=surely_animal(engine, pixels, mask, people))

@@ -7,6 +7,7 @@ from reid_engine.media.errors import MediaError
 from reid_engine.video.looks import Step
 from reid_engine.video.scan import scan_step
 from tasks.engines import Engines
+from tasks.running import dying_if_stuck
 from webapp.matching import matchers
 from webapp.uploads import individuals, receiving, scans
 from webapp.uploads.models import Individual, Upload
@@ -27,10 +28,13 @@ def _scan_further(engines: Engines, upload: Upload, priority: int) -> None:
         scans.finish_scan(upload, previous, priority)
         return
     encoder = stored.encoder if stored else matchers.live().encoder
-    step = scan_step(engines.named(encoder), Path(upload.file.path), previous)
+    engine, path = engines.named(encoder), Path(upload.file.path)
+    with dying_if_stuck():
+        step = scan_step(engine, path, previous)
     scans.store_step(upload, stored.number + 1 if stored else 0, step, encoder, priority)
 
 
+@dying_if_stuck()
 def crop_individuals(ids: Sequence[int], priority: int) -> None:
     for individual in Individual.objects.filter(pk__in=ids):
         individuals.cut_crops(individual, priority)

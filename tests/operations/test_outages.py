@@ -2,6 +2,8 @@ import errno
 import json
 import logging
 import os
+import subprocess
+import sys
 
 import pytest
 from django.core.files.base import ContentFile
@@ -69,3 +71,16 @@ def test_a_local_copy_of_a_stored_file_goes_once_it_is_unused(tmp_path):
     os.utime(tmp_path / "unused", (0, 0))
     bucket.delete_unused_copies(tmp_path)
     assert [copy.name for copy in tmp_path.iterdir()] == ["fresh"]
+
+
+def test_a_worker_that_is_stuck_on_a_file_dies():
+    stuck = (
+        "import datetime, time, tasks.app, tasks.running as running\n"
+        "running.queue.LEASE = datetime.timedelta(seconds=0.2)\n"
+        "with running.dying_if_stuck(): pass\n"
+        "time.sleep(0.4); print('spared', flush=True)\n"
+        "with running.dying_if_stuck(): time.sleep(60)"
+    )
+    done = subprocess.run([sys.executable, "-c", stuck], capture_output=True, text=True)
+    assert (done.stdout, done.returncode) == ("spared\n", 1)
+    assert "Timeout" in done.stderr

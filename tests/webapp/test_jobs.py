@@ -37,6 +37,23 @@ def test_a_search_goes_before_bulk_work_and_is_not_batched_with_it(ask):
     assert not Job.objects.exists()
 
 
+def test_a_search_goes_first_where_bulk_work_pauses_and_nothing_else_does(ask):
+    ask(1)
+    ended = []
+
+    def run(ids, priority):
+        if ids == [1]:
+            ask(2, Priority.PERSON)
+            ask(3, Priority.SEARCH)
+        if ids == [3]:
+            ask(4, Priority.SEARCH)
+        yield
+        ended.extend(ids)
+
+    drain(Handler(run))
+    assert ended == [3, 1, 4, 2]
+
+
 def test_asking_twice_makes_one_job_with_the_higher_priority(ask):
     ask(1)
     ask(1, Priority.SEARCH)

@@ -43,9 +43,11 @@ def due(kinds: Collection[str]) -> QuerySet[Job]:
 
 
 @transaction.atomic
-def claim(worker: str, batch_sizes: Mapping[JobKind, int]) -> list[Job]:
+def claim(
+    worker: str, batch_sizes: Mapping[JobKind, int], down_to: int = Priority.BACKGROUND
+) -> list[Job]:
     """The most urgent job, with others like it. The attempt counts before the work starts."""
-    free = due(batch_sizes).select_for_update(skip_locked=True)
+    free = due(batch_sizes).filter(priority__lte=down_to).select_for_update(skip_locked=True)
     first = free.first()
     if first is None:
         return []
