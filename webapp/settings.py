@@ -95,6 +95,7 @@ MIDDLEWARE = [
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "webapp.uploads.middleware.refuse_huge_requests",
+    "webapp.health.crowding.refuse_when_crowded",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -192,6 +193,8 @@ if AWS_STORAGE_BUCKET_NAME := env.str("HOMEWARD_BUCKET", default=""):
     STORAGES["default"] = {"BACKEND": "webapp.storage.bucket.Bucket"}
 # Past this, a file that is being read waits on the disk.
 AWS_S3_MAX_MEMORY_SIZE = 10_000_000
+# An import's preview has a field for each of up to 1,000 columns, and one for each value.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 

@@ -32,7 +32,10 @@ def metrics(request: HttpRequest) -> HttpResponse:
 def server_error(request: HttpRequest) -> HttpResponse:
     """In an outage this answers 503, after which browsers and partners send the request again."""
     error = sys.exception()
-    status = 503 if error and is_outage(error) else 500
+    return apology(request, 503 if error and is_outage(error) else 500)
+
+
+def apology(request: HttpRequest, status: int) -> HttpResponse:
     if request.path.startswith("/api/"):
         words = _("It was nothing that you did. Please try again in a moment.")
         response: HttpResponse = problem_response(status, words)
