@@ -30,10 +30,12 @@ def nearest_likeness(vectors: Vectors) -> float:
 class Population:
     """Of dogs, so that all land on one shelf, which is the hard case."""
 
-    def __init__(self, folder: Path = PETS / "dog") -> None:
+    def __init__(self, folder: Path = PETS / "dog", projected: bool = True) -> None:
+        """Unless `projected`, they are as the encoder gives them and as Postgres holds them."""
         engine, animals = Engine(), read_labelled(folder)
         crops = embed_files(engine, [photo for animal in animals for photo in animal.photos])
-        head = Head.starting(engine.encoder_version)
+        self.version = engine.encoder_version
+        head = Head.starting(self.version) if projected else Head(self.version)
         self.real = head.project(np.stack([found[0].vector for found in crops]))
         firsts = np.cumsum([0] + [len(animal.photos) for animal in animals])[:-1]
         self.centre = self.real.mean(axis=0)

@@ -5,12 +5,12 @@ from django.http import HttpRequest
 
 from webapp.claims.access import own_conversations
 from webapp.claims.models import Conversation, Message, Role
-from webapp.claims.sides import Side, as_guest, field_of, guest_ids_of, listing_by_report, opposite
+from webapp.claims.sides import Side, as_guest, field_of, guest_ids_of, opposite, role_of
+from webapp.indexing import found_first
 from webapp.reports.actors import actor_of
-from webapp.reports.models import Report
+from webapp.reports.models import Kind, Report
 
 MOST_LISTED = 100
-_MESSAGES_READ = 5 * MOST_LISTED
 
 
 def sides_of(request: HttpRequest, report: Report | None = None) -> list[Side]:
@@ -30,14 +30,20 @@ def sides_of(request: HttpRequest, report: Report | None = None) -> list[Side]:
 
 
 def _lately(request: HttpRequest, role: Role) -> list[int]:
-    """All their ids, or of a shelter's thousands, the newest and those lately written in."""
+    """All of a person's ids. Of a shelter's thousands, the newest and those lately written in."""
     actor, conversations = actor_of(request), Conversation.objects.order_by("-pk")
-    own = conversations.filter(listing_by_report(actor, role))
-    begun = conversations.filter(as_guest(actor, role, guest_ids_of(request)))
-    ids = [pk for held in (own, begun) for pk in held.values_list("pk", flat=True)[:MOST_LISTED]]
-    if len(ids) >= MOST_LISTED:
-        written = Message.objects.filter(conversation__in=own).order_by("-pk")
+    owned, held = Report.objects.owned_by(actor), f"{field_of(role)}__in"
+    personal = conversations.filter(**{held: owned.filter(organisation=None)}).order_by()
+    begun = conversations.filter(as_guest(actor, role, guest_ids_of(request))).order_by()
+    ids = list(personal.values_list("pk", flat=True).union(begun.values_list("pk")))
+    kinds = [kind for kind in Kind if role_of(Report(kind=kind)) == role]
+    shared = conversations.filter(**{held: owned.filter(kind__in=kinds).exclude(organisation=None)})
+    if role == Role.GUARDIAN:
+        shared = conversations.filter(found_first(shared.order_by()))
+    newest = list(shared.values_list("pk", flat=True)[:MOST_LISTED])
+    if len(newest) == MOST_LISTED:
+        written = Message.objects.filter(conversation__in=shared).order_by("-pk")
         latest = written.values_list("conversation", flat=True)
-        ids += latest[:_MESSAGES_READ]
-        ids += latest.filter(read=False, sender=opposite(role))[:_MESSAGES_READ]
-    return ids
+        ids += latest[:MOST_LISTED]
+        ids += latest.filter(read=False, sender=opposite(role))[:MOST_LISTED]
+    return ids + newest

@@ -8,7 +8,6 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from webapp.claims.models import Conversation, Message, Role
-from webapp.indexing import found_first
 from webapp.reports.actors import Actor
 from webapp.reports.models import Kind, Report
 
@@ -76,12 +75,6 @@ def held_by(actor: Actor, role: Role, guest_ids: Sequence[int]) -> Q:
 
 def by_report(actor: Actor, role: Role) -> Q:
     return Q(Exists(Report.objects.owned_by(actor).filter(pk=OuterRef(field_of(role)))))
-
-
-def listing_by_report(actor: Actor, role: Role) -> Q:
-    """The same, for a list. A shelter has a large share of all, but hardly any as a guardian."""
-    held = by_report(actor, role)
-    return found_first(Conversation.objects.filter(held)) if role == Role.GUARDIAN else held
 
 
 def as_guest(actor: Actor, role: Role, guest_ids: Sequence[int]) -> Q:

@@ -54,12 +54,12 @@ def reports_of(sender: Sender) -> list[Report]:
     """Of the account, its unverified organisations, and any spelling of its addresses."""
     digests, published = _digests(sender.addresses), Report.objects.real().published()
     alike = published.alias(bare=bare("contact"))
-    known = {
-        contact
+    known = [
+        row
         for core in map(_in_every_spelling, sender.addresses)
-        for contact in alike.filter(bare__icontains=core).values_list("contact", flat=True)
-    }
-    theirs = Q(contact__in=[contact for contact in known if digests & _digests([contact])])
+        for row in alike.filter(bare__icontains=core).values_list("pk", "contact")
+    ]
+    theirs = Q(pk__in=[pk for pk, contact in known if digests & _digests([contact])])
     if sender.user:
         own_making = Organisation.objects.open_to(sender.user, Role.MANAGER).filter(verified=False)
         theirs |= Q(owner=sender.user) | Q(organisation__in=list(own_making))

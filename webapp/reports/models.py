@@ -204,6 +204,12 @@ class Report(models.Model):
                 name="listed_by_time",
             ),
             models.Index(
+                fields=["kind", "species"],
+                include=["published_at", "id", "cell_latitude", "cell_longitude", "colour", "date"],
+                condition=_REAL_AND_LISTED,
+                name="listed_by_kind",
+            ),
+            models.Index(
                 fields=["cell_latitude", "cell_longitude"],
                 include=["published_at", "id", *_FILTERED_BY],
                 condition=_REAL_AND_LISTED,

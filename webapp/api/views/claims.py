@@ -19,7 +19,8 @@ from webapp.api.views.matches import OfPairs
 from webapp.claims import conversations
 from webapp.claims.actions import ACTIONS
 from webapp.claims.models import Conversation, Role
-from webapp.claims.sides import Side, by_report, listing_by_report
+from webapp.claims.sides import Side, by_report
+from webapp.indexing import found_first
 from webapp.partners.models import Scope
 
 _CLAIM = {200: (ClaimSerializer, "The claim.")}
@@ -55,7 +56,9 @@ class Claims(_OfClaims):
     def get(self, request: Request) -> Response:
         """List the claims about your reports, and those that you made."""
         query, claims = self.query(shapes.ClaimQuery), _CLAIMS.all()
-        ways = [listing_by_report(self.actor, role) for role in Role]
+        # A shelter has a large share of all claims, but hardly any as a guardian.
+        as_guardian = Conversation.objects.filter(by_report(self.actor, Role.GUARDIAN))
+        ways = [found_first(as_guardian), by_report(self.actor, Role.FINDER)]
         if asked := query.get("report"):
             claims, ways = self.own_claims(), [Q(lost__public_id=asked), Q(found__public_id=asked)]
         return page(

@@ -171,4 +171,20 @@ class Migration(migrations.Migration):
                 django.db.models.functions.text.Upper("contact"), name="reports_by_contact"
             ),
         ),
+        migrations.AddIndex(
+            model_name="report",
+            index=models.Index(
+                condition=models.Q(
+                    ("status", "open"),
+                    ("deceased", False),
+                    ("hidden", False),
+                    ("kind__in", ("lost", "found", "sighted")),
+                    ("visibility", "public"),
+                    ("is_test", False),
+                ),
+                fields=["kind", "species"],
+                include=("published_at", "id", "cell_latitude", "cell_longitude", "colour", "date"),
+                name="listed_by_kind",
+            ),
+        ),
     ]

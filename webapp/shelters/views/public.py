@@ -36,9 +36,11 @@ def _animals(request: HttpRequest, public_id: str) -> dict[str, Any]:
         wanted &= Q(species__in=[species, ""])
     listed = Report.objects.listed().filter(wanted, organisation=shelter, kind=Kind.FOUND)
     # Those that are still there come first.
+    listed = listed.order_by(LEFT_ON.desc(nulls_first=True), *LATEST_DAY_FIRST)
     there = listed.filter(IN_CARE).order_by(*LATEST_DAY_FIRST)
-    gone = listed.filter(~IN_CARE).order_by(LEFT_ON.desc(nulls_last=True), *LATEST_DAY_FIRST)
-    page = paged(request, there, Crop.objects.listed(), later=[gone])
+    # An index has their order. What a search finds is quicker to sort than to find twice.
+    first, *later = [listed] if wanted else [there, listed.filter(~IN_CARE)]
+    page = paged(request, first, Crop.objects.listed(), later=later)
     return {"organisation": shelter, "form": form, "page": page}
 
 
