@@ -49,7 +49,7 @@ install: .venv/installed
 
 # Only after a change, so that later starts need no network.
 .venv/installed: pyproject.toml uv.lock | $(UV)
-	$(UV) sync --frozen --inexact --compile-bytecode
+	UV_COMPILE_BYTECODE=$${UV_COMPILE_BYTECODE:-1} $(UV) sync --frozen --inexact
 	@touch $@
 
 .uv/bin/uv:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import psycopg
 import pytest
+from django.conf import settings as django_settings
 from hypothesis import HealthCheck, settings
 
 from tests.harness.browsers import launch
@@ -16,6 +17,7 @@ from webapp.services.servers import start_servers
 from webapp.services.supervisor import Supervisor
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+SLOW_FIXTURES = ("site", "cluster", "own_site", "start_site", "engine", "chromium")
 
 # The same examples on every run, and no verdict that depends on the machine's speed.
 settings.register_profile(
@@ -24,17 +26,28 @@ settings.register_profile(
 settings.load_profile("repeatable")
 
 
-@pytest.hookimpl(tryfirst=True)
+def pytest_configure():
+    # Otherwise each new test client lists every static file before its first request.
+    django_settings.WHITENOISE_AUTOREFRESH = True
+    django_settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+
+
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
     """Side by side, one process starts the shared site, and a file's tests share its fixtures."""
-    for item in items:
-        group = f"{item.path.parent.name}.{item.path.stem}"
-        if "site" in item.fixturenames:
-            group = "site"
-        # Larger groups go first, and these few are too slow to come last.
-        elif {"start_site", "own_site", "cluster"}.intersection(item.fixturenames):
-            group = "sites"
+    groups = {
+        item: "site" if "site" in item.fixturenames else f"{item.path.parent.name}.{item.path.stem}"
+        for item in items
+    }
+    for item, group in groups.items():
         item.add_marker(pytest.mark.xdist_group(group))
+    yield
+    # The slowest go first, so that the processes end together.
+    turns = dict.fromkeys(groups.values(), len(SLOW_FIXTURES))
+    for turn, fixture in reversed(list(enumerate(SLOW_FIXTURES))):
+        turns |= {groups[item]: turn for item in items if fixture in item.fixturenames}
+    turns["operations.test_drill"] = 1
+    items.sort(key=lambda item: turns[groups[item]])
 
 
 @pytest.fixture(scope="session")

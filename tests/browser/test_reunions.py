@@ -31,6 +31,7 @@ def confirm(visitor, address, mail):
 def follow(visit, letter, **options):
     """A link in a mail opens in a browser that has never been here."""
     visitor = visit(**options)
+    visitor.page.clock.install()
     visitor.page.goto(link_in(letter, "/link/"))
     return visitor
 
@@ -65,7 +66,7 @@ def test_lost_first_and_found_later(visit, site_mail, shared_data):
     finder.press("Ask for proof")
     # The guardian's page is still open, and keeps what is being typed.
     guardian.page.get_by_label("Your message").fill("He has")
-    guardian.sees("only the guardian would know")
+    guardian.hears("only the guardian would know")
     expect(guardian.page.get_by_label("Your message")).to_have_value("He has")
     write(guardian, "He has a small scar under his chin.")
     finder.page.get_by_text("Show them my phone").click()
@@ -79,6 +80,7 @@ def test_lost_first_and_found_later(visit, site_mail, shared_data):
     assert to_finder not in guardian.page.content()
     guardian.press("My pet is back with me")
     guardian.sees("Waiting for them to confirm")
+    finder.hears("Confirm the reunion")
     finder.press("Confirm the reunion")
     finder.sees("Home again")
     finder.inspect("reunion-confirmed")
@@ -109,6 +111,8 @@ def test_found_first_and_lost_later(visit, site_mail, shared_data):
     guardian.press("1 new message")
     write(guardian, "Thank you! I am on my way.")
     finder.press("It is back with its guardian")
+    finder.sees("Waiting for them to confirm")
+    guardian.page.reload()
     guardian.press("Confirm the reunion")
     guardian.sees("Home again")
     stranger = visit()

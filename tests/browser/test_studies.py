@@ -24,7 +24,7 @@ def taken_on(day, path, name):
     return {"name": f"{name}-{day}.jpg", "mimeType": "image/jpeg", "buffer": content}
 
 
-def test_from_a_heap_of_photos_to_a_catalogue(visit, site_mail, shared_data, tmp_path):
+def test_from_a_heap_of_photos_to_a_catalogue(visit, site, site_mail, shared_data, tmp_path):
     ana = visit()
     page, address = ana.page, f"{public_id()}@example.org"
 
@@ -47,6 +47,9 @@ def test_from_a_heap_of_photos_to_a_catalogue(visit, site_mail, shared_data, tmp
     ana.press("Create")
     page.get_by_label("Name of the study").fill("Village dogs")
     ana.press("Start the study")
+    # As if begun before the site changed its encoder. Training embeds each crop eleven times.
+    ana.settles_on("Photos and videos")
+    site.sql("UPDATE studies_study SET encoder = 'timm/resnet18.a1_in1k'")
 
     clip = slideshow(tmp_path / "clip.mp4", photos_of(shared_data, "bcsave-01")[:1])
     send(

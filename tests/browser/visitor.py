@@ -1,9 +1,10 @@
 """A person in a real browser, and the checks that every page must pass."""
 
 import io
+import os
 from pathlib import Path
 
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT, AxeResults
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -16,6 +17,8 @@ WCAG_22_AA = {
     "runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"],
     "resultTypes": ["violations"],
 }
+# What passed is far more, and slow to hand over.
+FIND_BARRIERS = "options => axe.run(options).then(({violations}) => ({violations}))"
 
 
 def as_file(picture, name="photo.jpg", **options):
@@ -51,6 +54,11 @@ class Visitor:
     def sees(self, text):
         expect(self.page.get_by_text(text).first).to_be_visible()
 
+    def hears(self, text):
+        """Without the wait for the page's next look at the conversation."""
+        self.page.clock.fast_forward(10_000)
+        self.sees(text)
+
     def settles_on(self, heading):
         """That page is there, and the workers are done with it."""
         expect(self.page.get_by_role("heading", name=heading, level=1)).to_be_visible()
@@ -64,8 +72,10 @@ class Visitor:
         self.page.locator(".tile").evaluate_all(
             "tiles => tiles.forEach(tile => tile.style.contentVisibility = 'visible')"
         )
-        self.page.screenshot(path=SCREENSHOTS / f"{name}-{width}.png", full_page=True)
-        found = Axe().run(self.page, options=WCAG_22_AA)
+        if "CI" not in os.environ:
+            self.page.screenshot(path=SCREENSHOTS / f"{name}-{width}.png", full_page=True)
+        self.page.evaluate(AXE_SCRIPT)
+        found = AxeResults(self.page.evaluate(FIND_BARRIERS, WCAG_22_AA))
         assert not found.violations_count, found.generate_report()
         assert self.page.evaluate("document.documentElement.scrollWidth") <= width
 

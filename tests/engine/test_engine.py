@@ -61,7 +61,7 @@ def test_a_picture_of_any_shape_passes_every_stage(engine, shape):
 
 
 def test_a_vector_does_not_depend_on_its_batch(engine):
-    animals = [drawn_pet(seed) for seed in range(3)]
+    engine, animals = changed(engine, threads=2), [drawn_pet(seed) for seed in range(3)]
     (alone,) = engine.embed(animals[1:2])
     np.testing.assert_allclose(engine.embed(animals)[1].vector, alone.vector, atol=1e-3)
 

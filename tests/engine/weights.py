@@ -1,4 +1,4 @@
-"""Real weights for the other two back ends, made once on a machine and kept with its models.
+"""Real weights for the other back ends, made once on a machine and kept with its models.
 
 Nobody's YOLO or `.pth` checkpoint can be relied on to download, so the tests make their own.
 """
@@ -40,6 +40,10 @@ def yolo_weights():
 
 def sam_checkpoint():
     return _made("sam_vit_b.pth")
+
+
+def tiny_clip():
+    return _made("tiny-clip")
 
 
 def _made(name):
@@ -136,6 +140,16 @@ def _convert_sam(path):
     torch.save(state, path)
 
 
+def _save_clip(path):
+    from transformers import CLIPConfig, CLIPImageProcessor, CLIPModel, set_seed
+
+    set_seed(0)
+    tiny = {"hidden_size": 16, "intermediate_size": 16}
+    tiny |= {"num_hidden_layers": 1, "num_attention_heads": 2}
+    CLIPModel(CLIPConfig(text_config=tiny, vision_config=tiny)).save_pretrained(path)
+    CLIPImageProcessor().save_pretrained(path)
+
+
 if __name__ == "__main__":
     target = Path(sys.argv[1])
-    (_train_yolo if target.suffix == ".pt" else _convert_sam)(target)
+    {".pt": _train_yolo, ".pth": _convert_sam, "": _save_clip}[target.suffix](target)

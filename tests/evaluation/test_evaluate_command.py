@@ -1,25 +1,15 @@
 import json
 import shutil
-import subprocess
-import sys
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from click.testing import CliRunner
 
 from reid_engine.models.model import Model
+from tests.engine.weights import tiny_clip
 from webapp.cli import main
 
 MARKUP = "<img src=x onerror=document.title='run'>"
-SAVE_TINY_CLIP = """
-import sys
-from transformers import CLIPConfig, CLIPImageProcessor, CLIPModel, set_seed
-
-set_seed(0)  # The same weights each time, so that they are converted only once.
-tiny = dict(hidden_size=16, intermediate_size=16, num_hidden_layers=1, num_attention_heads=2)
-CLIPModel(CLIPConfig(text_config=tiny, vision_config=tiny)).save_pretrained(sys.argv[1])
-CLIPImageProcessor().save_pretrained(sys.argv[1])
-"""
 
 
 def evaluate(*arguments):
@@ -101,9 +91,7 @@ def test_a_second_run_needs_no_model(folder, evaluated, tmp_path, monkeypatch):
 
 
 def test_clip_is_compared_with_the_default_encoder(folder, engine, tmp_path):
-    # In another process: on macOS torch must stay out of one that has FAISS.
-    subprocess.run([sys.executable, "-c", SAVE_TINY_CLIP, tmp_path / "clip"], check=True)
-    encoders = [engine.config.encoder, str(tmp_path / "clip")]
+    encoders = [engine.config.encoder, str(tiny_clip())]
 
     options = [f"--encoder={encoder}" for encoder in encoders]
     report = json.loads(evaluate(folder, *options, "--cosine", "--json", "--out", tmp_path).stdout)

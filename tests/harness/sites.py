@@ -8,10 +8,14 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from unittest import mock
 
 import psutil
+import psycopg
 import pytest
 import requests
+
+from webapp.services.addresses import database_url
 
 HOMEWARD = (str(Path(sys.executable).with_name("homeward")),)
 # The first start on a machine downloads and converts the models.
@@ -85,6 +89,12 @@ class Site:
         answer = requests.post(f"{self.url}/api/v1/search/", files=files, timeout=300)
         assert answer.status_code == 200, answer.text
         return [match["external_id"] for match in answer.json()["matches"]]
+
+    def sql(self, statement):
+        with mock.patch.dict(os.environ, self.environment):
+            url = database_url()
+        with psycopg.connect(url) as database:
+            database.execute(statement)
 
     def pid(self, child):
         """Of a child such as "web", "vision" or "postgres"."""

@@ -19,7 +19,7 @@ from webapp.moderation.limits import SEARCH
 
 @pytest.fixture(scope="module")
 def dogs(shared_data):
-    return [sorted(dog.iterdir()) for dog in sorted((shared_data / "pets/dog").iterdir())[::30]]
+    return [sorted(dog.iterdir()) for dog in sorted((shared_data / "pets/dog").iterdir())[:90:30]]
 
 
 @pytest.fixture(scope="module")

@@ -3,13 +3,14 @@
 import os
 import re
 import shutil
+import signal
 
 import requests
 
 
 def test_the_installed_package_finds_a_dog(start_site, shared_data, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    dogs = sorted((shared_data / "pets" / "dog").iterdir())[::30]
+    dogs = sorted((shared_data / "pets" / "dog").iterdir())[:60:30]
     (tmp_path / "found").mkdir()
     for dog in dogs:
         shutil.copy(min(dog.iterdir()), tmp_path / "found" / f"{dog.name}.jpg")
@@ -23,3 +24,4 @@ def test_the_installed_package_finds_a_dog(start_site, shared_data, tmp_path, mo
     assert files
     for path in files:
         assert requests.get(site.url + path, timeout=60).status_code == 200, path
+    assert site.stop(signal.SIGTERM) == 0

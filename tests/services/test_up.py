@@ -1,4 +1,4 @@
-"""`homeward up` as a whole. Starting is slow, so the tests that harm a site share one."""
+"""`homeward up` as a whole. Starting is slow, so the tests that change a site share one."""
 
 import os
 import re
@@ -10,16 +10,15 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-import numpy as np
 import psutil
 import pytest
 import requests
-from PIL import Image
 
+from reid_engine.media.photo import encode_jpeg
+from tests.engine.weights import drawn_pet, sam_checkpoint, yolo_weights
 from tests.harness.needs import missing
 from tests.harness.sites import HOMEWARD, Site, is_alive, wait_for
 
-CHILDREN = ("web", "vision", "match", "transfer", "outbound", "scheduler", "postgres", "valkey")
 MANAGE = (sys.executable, str(Path(__file__).parents[2] / "manage.py"))
 # A new network namespace has only a loopback interface, and that is down.
 RAISE_LOOPBACK = """
@@ -31,27 +30,35 @@ os.execvp(sys.argv[1], sys.argv[1:])
 
 
 @pytest.fixture(scope="module")
-def own_site(tmp_path_factory):
-    site = Site(tmp_path_factory.mktemp("up") / "my pets")
+def found(tmp_path_factory):
+    return tmp_path_factory.mktemp("found")
+
+
+@pytest.fixture(scope="module")
+def own_site(tmp_path_factory, found):
+    """On the other detector and segmenter, with two animals."""
+    site = Site(
+        tmp_path_factory.mktemp("up") / "my pets",
+        HOMEWARD_DETECTOR=str(yolo_weights()),
+        HOMEWARD_SEGMENTER=str(sam_checkpoint()),
+    )
     try:
-        yield site.start()
+        assert "2 new" in import_pets(site.start(), found, 2)
+        yield site
     finally:
         site.stop()
         shutil.rmtree(site.data_dir)
 
 
-@pytest.fixture
-def victim(own_site):
-    """A running site, whatever the last test did to it."""
-    own_site.command = HOMEWARD
-    return own_site if own_site.process.poll() is None else own_site.start()
+def import_pets(site, folder, count):
+    for seed in range(count):
+        (folder / f"{seed}.jpg").write_bytes(encode_jpeg(drawn_pet(seed)[0]))
+    return site.run("import", folder, "--kind", "found").stdout
 
 
-def import_photo(site, folder, name):
-    pixels = np.random.default_rng(list(name.encode())).integers(0, 256, (6, 8, 3), np.uint8)
-    Image.fromarray(pixels).resize((640, 480)).save(folder / name)
-    site.run("import", folder, "--kind", "found")
-    return folder / name
+def search_drawn_pet(site):
+    files = {"photo": encode_jpeg(drawn_pet(1, size=(400, 340))[0])}
+    return requests.post(f"{site.url}/api/v1/search/", files=files, timeout=200).json()
 
 
 def is_healthy(site):
@@ -67,26 +74,28 @@ def manage(site, *arguments):
     return Site(site.data_dir, command=MANAGE).run(*arguments).stdout
 
 
-def test_the_start_gives_the_address_and_a_link_that_no_log_keeps(victim):
-    assert is_healthy(victim)
-    [link] = re.findall(rf"{victim.url}(/\S+)", victim.output)
-    assert not any(link in log.read_text() for log in (victim.data_dir / "logs").iterdir())
+def test_the_start_gives_the_address_and_a_link_that_no_log_keeps(site):
+    assert is_healthy(site)
+    [link] = re.findall(rf"{site.url}(/\S+)", site.output)
+    assert not any(link in log.read_text() for log in (site.data_dir / "logs").iterdir())
 
 
-def test_only_the_web_server_listens_and_only_on_loopback(victim):
+def test_only_the_web_server_listens_and_only_on_loopback(site):
     addresses = set()
-    for process in processes_of(victim):
+    for process in processes_of(site):
         with suppress(psutil.NoSuchProcess):
             sockets = process.net_connections("inet")
             addresses |= {each.laddr for each in sockets if each.status == psutil.CONN_LISTEN}
-    assert addresses == {("127.0.0.1", victim.port)}
+    assert addresses == {("127.0.0.1", site.port)}
 
 
-def test_a_second_start_gets_one_line(victim):
-    refusal = victim.run("up", "--port", victim.port, check=False)
+def test_a_second_start_gets_one_line(site):
+    refusal = site.run("up", "--port", site.port, check=False)
     assert refusal.returncode == 1
-    assert re.fullmatch(r"Error: Homeward is already running on .*my pets.*\n", refusal.stderr)
-    assert is_healthy(victim)
+    assert re.fullmatch(
+        rf"Error: Homeward is already running on {site.data_dir}.*\n", refusal.stderr
+    )
+    assert is_healthy(site)
 
 
 def test_a_taken_port_gets_one_line(tmp_path):
@@ -99,62 +108,66 @@ def test_a_taken_port_gets_one_line(tmp_path):
     )
 
 
-def test_every_killed_child_comes_back(victim, tmp_path):
-    photo = import_photo(victim, tmp_path, "before.jpg")
-    old = {child: victim.pid(child) for child in CHILDREN}
-    for pid in old.values():
-        os.kill(pid, signal.SIGKILL)
-    wait_for(lambda: all(victim.pid(child) != old[child] for child in CHILDREN))
-    wait_for(lambda: is_healthy(victim), seconds=300)
-    assert victim.search(photo)[0] == "before.jpg"
-    assert "vision was killed by signal 9 and will be restarted" in victim.output
-
-
-def test_each_process_loads_only_its_own_heavy_library(victim, tmp_path):
+def test_each_process_loads_only_its_own_heavy_library(site):
     if sys.platform != "linux":
         pytest.skip("only Linux lists a process's libraries")
-    victim.search(import_photo(victim, tmp_path, "loaded.jpg"))
+    search_drawn_pet(site)
 
     def heavy(process):
         paths = " ".join(region.path for region in process.memory_maps())
         return set(re.findall(r"site-packages/(torch|faiss|onnxruntime)/", paths))
 
-    [web] = psutil.Process(victim.pid("web")).children()
+    [web] = psutil.Process(site.pid("web")).children()
     assert heavy(web) == set()
-    assert heavy(psutil.Process(victim.pid("match"))) == {"faiss"}
-    assert heavy(psutil.Process(victim.pid("vision"))) - {"torch", "onnxruntime"} == set()
+    assert heavy(psutil.Process(site.pid("match"))) == {"faiss"}
+    assert heavy(psutil.Process(site.pid("vision"))) - {"torch", "onnxruntime"} == set()
 
 
-def test_it_starts_after_everything_was_killed_and_stops_on_ctrl_c(victim, tmp_path):
-    photo = import_photo(victim, tmp_path, "survivor.jpg")
-    processes = processes_of(victim)
-    victim.process.send_signal(signal.SIGSTOP)
+def test_the_main_job_on_yolo_and_segment_anything_and_through_a_change_of_encoder(own_site):
+    def search_and_see_settled_status():
+        status = requests.get(f"{own_site.url}/status/", timeout=30).text
+        answer = search_drawn_pet(own_site)
+        assert [match["external_id"] for match in answer["matches"]] == ["1.jpg", "0.jpg"]
+        assert answer["photos"][0]["animal_found"]
+        return "Preparing" not in status and status
+
+    first = search_and_see_settled_status()
+    assert all(name in first for name in ("tiny-yolo.pt", "sam_vit_b.pth", "dinov2"))
+    own_site.run("model", "use", "timm/resnet18.a1_in1k")
+    assert "resnet18" in wait_for(search_and_see_settled_status)
+    own_site.run("model", "rollback")
+    assert "dinov2" in wait_for(search_and_see_settled_status)
+
+
+def test_it_starts_with_no_network_after_everything_was_killed_and_stops_on_ctrl_c(
+    own_site, found, engine
+):
+    as_user = ["--user", "--map-current-user", "--keep-caps"] if os.geteuid() else []
+    offline = ["unshare", "--net", *as_user, sys.executable, "-c", RAISE_LOOPBACK]
+    if not shutil.which("unshare") or subprocess.run([*offline, "true"]).returncode:
+        missing("a network namespace")
+    processes = processes_of(own_site)
+    own_site.process.send_signal(signal.SIGSTOP)
     for process in processes:
         with suppress(psutil.NoSuchProcess):
             process.kill()
-    victim.stop(signal.SIGKILL)
+    own_site.stop(signal.SIGKILL)
 
-    assert victim.start().search(photo)[0] == "survivor.jpg"
+    # On the models that come from the hub.
+    engine.prepare()
+    own_site.environment["HOMEWARD_DETECTOR"] = engine.config.detector
+    own_site.environment["HOMEWARD_SEGMENTER"] = engine.config.segmenter
+    own_site.command = (*offline, *HOMEWARD)
+    assert "1 new, 2 already there" in import_pets(own_site.start(), found, 3)
+    assert "[X] 0001_initial" in manage(own_site, "showmigrations")
 
-    processes = processes_of(victim)
-    assert victim.stop(signal.SIGINT) == 0
+    processes = processes_of(own_site)
+    assert own_site.stop(signal.SIGINT) == 0
     assert not any(is_alive(process.pid) for process in processes)
-    assert "database system is shut down" in victim.log("postgres").splitlines()[-1]
+    assert "database system is shut down" in own_site.log("postgres").splitlines()[-1]
 
 
 def test_manage_py_works_while_the_site_is_down(own_site):
     own_site.stop()
     assert "No migrations to apply" in manage(own_site, "migrate")
     assert not is_alive(own_site.pid("postgres"))
-
-
-def test_a_later_start_needs_no_network(own_site, tmp_path):
-    as_user = ["--user", "--map-current-user", "--keep-caps"] if os.geteuid() else []
-    offline = ["unshare", "--net", *as_user, sys.executable, "-c", RAISE_LOOPBACK]
-    if not shutil.which("unshare") or subprocess.run([*offline, "true"]).returncode:
-        missing("a network namespace")
-    own_site.stop()
-    own_site.command = (*offline, *HOMEWARD)
-    import_photo(own_site.start(), tmp_path, "offline.jpg")
-    assert "[X] 0001_initial" in manage(own_site, "showmigrations")
-    assert own_site.stop(signal.SIGTERM) == 0

@@ -1,11 +1,7 @@
 """`homeward import`, through the real workers."""
 
-import os
-import signal
-from concurrent.futures import ThreadPoolExecutor
-
 from reid_engine.media.photo import encode_jpeg
-from tests.harness.sites import Site, wait_for
+from tests.harness.sites import Site
 from tests.webapp.factories import pixels
 
 
@@ -40,18 +36,6 @@ def test_two_animals_with_one_file_name_never_share_a_report(site, folder_of):
     assert (clash.returncode, "--organisation" in clash.stderr) == (1, True)
     apart = site.run("import", other, "--kind", "found", "--organisation", "Second shelter")
     assert "1 new" in apart.stdout
-
-
-def test_a_worker_killed_midway_loses_no_photo(site, folder_of):
-    folder = folder_of("flood", {f"flood-{seed}.jpg": jpeg(seed) for seed in range(10, 16)})
-    crops = site.data_dir / "media" / "crops"
-    before = len(list(crops.glob("*/*")))
-    with ThreadPoolExecutor(1) as background:
-        loading = background.submit(site.run, "import", folder, "--kind", "found")
-        wait_for(lambda: len(list(crops.glob("*/*"))) > before)
-        os.kill(site.pid("vision"), signal.SIGKILL)
-        assert "6 new" in loading.result().stdout
-    assert site.search(folder / "flood-15.jpg")[0] == "flood-15.jpg"
 
 
 def test_with_no_site_running_it_says_how_to_start_one(tmp_path, folder_of):

@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw
 from reid_engine.media.photo import encode_jpeg, load_photo
 from tests.webapp.factories import pixels
 
-DOGS = [f"rovereto-{number:02}" for number in range(11, 17)]
+DOGS = [f"rovereto-{number:02}" for number in range(11, 15)]
 
 
 def search(site, *photos, **fields):

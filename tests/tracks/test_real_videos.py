@@ -36,5 +36,11 @@ def test_moments_agree_with_the_published_ones(tables, shared_data):
     assert np.abs(moments - first.features).mean() < 2
 
 
-def test_koi_that_return_are_recognised_from_their_pixels(tables, shared_data, engine):
-    assert score(tables[0], video=shared_data / "videos" / "koi.mp4", engine=engine) >= 0.9
+def test_koi_that_return_are_recognised_from_their_pixels(shared_data, engine, tmp_path):
+    """Two fish are gone for over four seconds. `benchmarks.tracks` scores all nine."""
+    header, *rows = (shared_data / "tracks" / "koi.csv").read_text().splitlines()
+    cells = [(row, *map(int, row.split(",")[:2])) for row in rows]
+    kept = [row for row, frame, fish in cells if fish in (2, 3, 7) and 215 <= frame <= 500]
+    (tmp_path / "few.csv").write_text("\n".join([header, *kept]))
+    table, video = read_boxes(tmp_path / "few.csv"), shared_data / "videos" / "koi.mp4"
+    assert score(table, video=video) < 0.9 <= score(table, video=video, engine=engine)

@@ -1,5 +1,6 @@
 """Videos on their way through a real site: the API, an import, and a worker's death."""
 
+import json
 import math
 import os
 import re
@@ -11,6 +12,7 @@ import requests
 
 from tests.harness.sites import wait_for
 from tests.media.slideshows import photos_of, slideshow
+from tests.webapp.factories import photo_file
 
 PHONE_VIDEOS = [
     "bbb_176x144_128kbps_15fps_h263.3gp",
@@ -100,9 +102,16 @@ def test_a_scan_yields_to_a_search_and_outlives_its_worker(site, shared_data, tm
     patient.delete()
 
     # Long enough for more than one step, however fast this machine is.
-    video = slideshow(tmp_path / "two-steps.mp4", photos * math.ceil(2 * 50 * first_step + 1))
-    unlucky = Sender(site, video)
+    slides = photos * math.ceil(2 * 50 * first_step + 1)
+    unlucky = Sender(site, slideshow(tmp_path / "two-steps.mp4", slides))
     before = wait_for(unlucky.progress)
     os.kill(site.pid("vision"), signal.SIGKILL)
     assert before < 1
-    assert unlucky.tracks() == Sender(site, video).tracks() != "[]"
+    # A command that finds no worker waits for the next.
+    (tmp_path / "meanwhile").mkdir()
+    (tmp_path / "meanwhile" / "meanwhile.jpg").write_bytes(photo_file(902).read())
+    assert "1 new" in site.run("import", tmp_path / "meanwhile", "--kind", "found").stdout
+    assert "vision was killed by signal 9 and will be restarted" in site.output
+    dogs = json.loads(unlucky.tracks())
+    seen = [time for dog in dogs for track in dog for time in track["times"]]
+    assert (len(dogs), sorted(seen)) == (3, [frame / 2 for frame in range(4 * len(slides))])
