@@ -121,7 +121,7 @@ def identify_in_the_browser(bench: Bench, count: int) -> float:
     with researcher.page.expect_navigation():
         researcher.choose(photos)
     seconds = researcher.settle("Score")
-    assert not re.search("Waiting its turn|nothing to crop", researcher.page.content())
+    assert not re.search("Waiting its turn|nothing to crop", researcher.page.inner_text("main"))
     return seconds
 
 
