@@ -1,7 +1,6 @@
 """Searches and the workers' memory during a large import: `python -m benchmarks.flood`.
 
-It starts a site of its own. Idle searches are timed before and after, since a machine's speed
-drifts.
+It starts a site of its own, and takes most of an hour on two cores.
 """
 
 import subprocess
@@ -20,9 +19,9 @@ from reid_engine.models.detector_choice import DETR
 from tests.harness.sites import Site
 
 WORKERS = ("vision", "match", "transfer", "outbound")
-IDLE_SEARCHES = 15
-SECONDS_BETWEEN_SEARCHES = 4
-PARTS = 5
+SOUGHT = 20
+SECONDS_BETWEEN_SEARCHES = 8
+PHOTOS_A_ROW = 1000
 
 
 def fill(folder: Path, photos: list[Path], count: int) -> None:
@@ -48,44 +47,44 @@ def pictures_made(site: Site) -> int:
     return sum(1 for _ in site.data_dir.glob("media/crops/*/*")) // 2
 
 
-def print_tables(idle: list[float], busy: list[float], memory: list[list[float]], count: int):
-    print("| A search | Searches | Median | 95th percentile |\n|---|---|---|---|")
-    for name, seconds in (("Idle", idle), ("During the import", busy)):
-        median, slow = np.percentile(seconds, [50, 95])
-        print(f"| {name} | {len(seconds)} | {median:.2f} s | {slow:.2f} s |")
-    print(f"\n| Median MB, up to photo | {' | '.join(WORKERS)} |\n|---|{'---|' * len(WORKERS)}")
-    done, sizes = np.array(memory)[:, 0], np.array(memory)[:, 1:]
-    parts = np.minimum(done * PARTS // count, PARTS - 1)
-    for part in np.unique(parts):
-        medians = " | ".join(f"{size:.0f}" for size in np.median(sizes[parts == part], axis=0))
-        print(f"| {(part + 1) * count / PARTS:,.0f} | {medians} |")
+def measure(site: Site, photo: Path) -> list[float]:
+    return [timed_search(site, photo), *megabytes(site)]
+
+
+def show(name: str, measured: list[list[float]]) -> None:
+    (median, *memory), slow = np.median(measured, axis=0), np.percentile(measured, 95, axis=0)[0]
+    sizes = " | ".join(f"{size:.0f}" for size in memory)
+    print(f"| {name} | {len(measured)} | {median:.2f} s | {slow:.2f} s | {sizes} |", flush=True)
+
+
+def flood(site: Site, folder: Path, sought: list[Path], count: int) -> None:
+    print(f"| | Searches | Median | 95th percentile | MB: {' | '.join(WORKERS)} |")
+    print("|---" * (4 + len(WORKERS)) + "|")
+    site.search(sought[0])
+    show("Before", [measure(site, photo) for photo in sought])
+    command = [*site.command, "import", folder, "--kind", "found"]
+    importing = subprocess.Popen(command, env=site.environment, stdout=subprocess.DEVNULL)
+    random, photos = np.random.default_rng(0), cycle(sought)
+    for end in [*range(PHOTOS_A_ROW, count, PHOTOS_A_ROW), count]:
+        measured = []
+        while pictures_made(site) < end:
+            assert not importing.poll(), "The import has failed."
+            measured.append(measure(site, next(photos)))
+            time.sleep(random.uniform(0.5, 1.5) * SECONDS_BETWEEN_SEARCHES)
+        show(f"Up to photo {end:,}", measured)
+    assert importing.wait() == 0
+    show("Afterwards", [measure(site, photo) for photo in sought])
 
 
 @click.command()
-@click.option("--photos", "count", default=1000, show_default=True)
+@click.option("--photos", "count", default=5000, show_default=True)
 def main(count: int) -> None:
-    random = np.random.default_rng(0)
-    photos = list(random.permutation(sorted(PETS.glob("*/*/*.jpg"))))
-    sought = photos[:IDLE_SEARCHES]
+    photos = list(np.random.default_rng(0).permutation(sorted(PETS.glob("*/*/*.jpg"))))
     with tempfile.TemporaryDirectory() as name:
-        fill(Path(name) / "found", photos[IDLE_SEARCHES:], count)
+        fill(Path(name) / "found", photos[SOUGHT:], count)
         site = Site(Path(name) / "site", HOMEWARD_DETECTOR=DETR).start()
         try:
-            site.search(sought[0])
-            idle, busy, memory = [timed_search(site, photo) for photo in sought], [], []
-            start = time.perf_counter()
-            command = [*site.command, "import", f"{name}/found", "--kind", "found"]
-            importing = subprocess.Popen(command, env=site.environment, stdout=subprocess.DEVNULL)
-            for photo in cycle(sought):
-                time.sleep(random.uniform(0.5, 1.5) * SECONDS_BETWEEN_SEARCHES)
-                if importing.poll() is not None:
-                    break
-                busy.append(timed_search(site, photo))
-                memory.append([pictures_made(site), *megabytes(site)])
-            assert importing.returncode == 0 and pictures_made(site) == count
-            print(f"{count:,} photos in {time.perf_counter() - start:.0f} s.\n")
-            idle += [timed_search(site, photo) for photo in sought]
-            print_tables(idle, busy, memory, count)
+            flood(site, Path(name) / "found", photos[:SOUGHT], count)
         finally:
             site.stop()
 
