@@ -1,6 +1,7 @@
 """What the readers of box files share."""
 
 import math
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
@@ -8,6 +9,7 @@ from reid_engine.values import Detection
 
 MOST_PER_PHOTO = 1000
 UNNAMED = "part"
+_LONGEST_LABEL = 200
 # Beside another part, it gives the heading and is not cropped.
 HEAD = "head"
 
@@ -43,4 +45,10 @@ def boxed_part(place: str, label: str, corners: Sequence[float]) -> Detection:
     left, top, right, bottom = (min(max(corner, 0.0), 1.0) for corner in corners)
     if right <= left or bottom <= top:
         raise BoxError(f"{place}: the box is empty or lies outside the photo.")
-    return Detection((left, top, right, bottom), label.strip().lower() or UNNAMED, 1.0)
+    return Detection((left, top, right, bottom), _plain(label) or UNNAMED, 1.0)
+
+
+def _plain(label: str) -> str:
+    """One spelling, whichever tool wrote it. Postgres cannot store a NUL."""
+    words = " ".join(unicodedata.normalize("NFC", label[:_LONGEST_LABEL]).lower().split())
+    return "".join(filter(str.isprintable, words))

@@ -1,13 +1,15 @@
 """Boxes from other tools, in YOLO or COCO form, matched to a study's photos."""
 
 import io
+import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import takewhile
 from operator import eq
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
+from typing import BinaryIO
 
 from reid_engine.confinement import Allowance, Overrun, confined
 from reid_engine.parts.boxes import MOST_PER_PHOTO, BoxError
@@ -23,6 +25,7 @@ TOO_LARGE = f"The box files are larger than {MAX_BYTES // 10**6} MB in all."
 # Parsed, JSON and YAML can take hundreds of times their size. More is read in another process.
 _HARMLESS_BYTES = 20_000
 _MEGABYTES, _SECONDS = 200, 10
+_LONGEST_NAME = 1000
 # YOLO keeps photos and their boxes in twin folders with these names.
 _TWIN_FOLDERS = ("images", "labels")
 
@@ -40,15 +43,15 @@ def may_hold_boxes(name: str) -> bool:
     return not hidden and (name.lower().endswith((".json", ".txt")) or names_classes(name))
 
 
-def read_boxes(files: Mapping[str, bytes], photos: Collection[str]) -> ImportedBoxes:
+def read_boxes(files: Mapping[str, bytes | Path], photos: Collection[str]) -> ImportedBoxes:
     """`files` may be ZIPs of the others. Boxes are on the upright photo. Raises BoxError."""
-    files = dict(_unpacked(files))
-    size = sum(len(name) + len(data) for name, data in files.items())
+    plain = dict(_unpacked(files))
+    size = sum(len(name) + len(data) for name, data in plain.items())
     if size <= _HARMLESS_BYTES:
-        return _read(files, photos)
+        return _read(plain, photos)
     allowance = Allowance("boxes", _MEGABYTES + 12 * size / 10**6, _SECONDS + size / 10**6)
     try:
-        return confined(partial(_read, files, list(photos)), allowance)
+        return confined(partial(_read, plain, list(photos)), allowance)
     except Overrun as error:
         raise BoxError("These files take far more time or memory to read than boxes do.") from error
 
@@ -83,22 +86,24 @@ def _read(files: Mapping[str, bytes], photos: Collection[str]) -> ImportedBoxes:
     return result
 
 
-def _unpacked(files: Mapping[str, bytes]) -> Iterator[tuple[str, bytes]]:
+def _unpacked(files: Mapping[str, bytes | Path]) -> Iterator[tuple[str, bytes]]:
     room = MAX_BYTES
     for name, data in files.items():
-        if name.lower().endswith(".zip"):
-            members = _members(name, data, room)
-        else:
-            members = {name: data} if may_hold_boxes(name) else {}
+        # A ZIP may hold gigabytes of photos too, so it stays on the disk.
+        with data.open("rb") if isinstance(data, Path) else io.BytesIO(data) as file:
+            if name.lower().endswith(".zip"):
+                members = _members(name, file, room)
+            else:
+                members = {name: file.read(room + 1)} if may_hold_boxes(name) else {}
         room -= sum(map(len, members.values()))
         if room < 0:
             raise BoxError(TOO_LARGE)
         yield from members.items()
 
 
-def _members(name: str, data: bytes, room: int) -> dict[str, bytes]:
+def _members(name: str, file: BinaryIO, room: int) -> dict[str, bytes]:
     try:
-        with open_zip(io.BytesIO(data)) as archive:
+        with open_zip(file) as archive:
             wanted = [member for member in archive.infolist() if may_hold_boxes(member.filename)]
             if sum(member.file_size for member in wanted) <= room:
                 # Read up to the stated size, since a false one must not unpack without end.
@@ -134,8 +139,9 @@ class _PhotoFinder:
 
 
 def _steps(name: str) -> list[str]:
-    """The file's stem, then each folder above it."""
-    path = PurePosixPath(name.strip().replace("\\", "/").casefold())
+    """The file's stem, then each folder above it. macOS spells accents in its own way."""
+    spelled = unicodedata.normalize("NFC", name.strip()[-_LONGEST_NAME:])
+    path = PurePosixPath(spelled.replace("\\", "/").casefold())
     return [path.stem, *(step for step in path.parent.parts[::-1] if step not in _TWIN_FOLDERS)]
 
 

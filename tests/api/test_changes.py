@@ -148,3 +148,11 @@ def test_once_a_shelter_is_verified_its_doubles_at_others_are_noticed(db):
     trust.set_verified(shelter, True, STRANGER)
     run_match_worker()
     assert Double.objects.exists()
+
+
+def test_a_first_stay_reaches_the_copy_even_with_no_details(api):
+    report, copy = api.create(**FOUND), Copy(api)
+    copy.catch_up()
+    api.patch(f"reports/{report['id']}/", {"stay": {}})
+    copy.catch_up()
+    assert copy.reports[report["id"]]["stay"]["whereabouts"] == "in_care"

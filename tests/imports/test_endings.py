@@ -1,9 +1,14 @@
 """Rows that end a report other than by its own outcome column."""
 
+from importlib import import_module
+
 import pytest
+from django.db import connection
 
 from tests.imports.tables import ago, begin, load, make_shelter, read, stray, undo
 from tests.shelters.people import member_of, take_in
+from webapp.imports.leavers import leavers
+from webapp.imports.models import Record
 from webapp.imports.previews import preview
 from webapp.reports.models import Report
 from webapp.shelters import merges
@@ -101,3 +106,28 @@ def test_a_table_closes_no_other_shelters_report_but_says_so(shelter):
     ending = load(shelter, stray(outcome="RTO", left=1))
     assert [row.reasons for row in ending.notes] == [["merged_away"]]
     assert Report.objects.listed().get() == kept
+
+
+def test_a_lost_pet_that_is_now_listed_as_found_is_offered_for_closing(shelter):
+    load(shelter, *listed("Lost", "Lost", "Found", "Found"), header=MIXED)
+    later = load(shelter, *listed("Found", "Lost", "Found", "Surrender"), header=MIXED)
+    assert [(report.external_id, report.kind) for report in leavers(later)] == [("A0", "lost")]
+
+
+def test_an_animal_is_still_listed_by_the_id_of_the_record_that_was_merged_away(shelter):
+    rows = listed("Stray", "Stray", "Stray")
+    load(shelter, *rows, header=MIXED)
+    kept, dropped, _other = Report.objects.order_by("external_id")
+    merge(dropped, kept)
+    assert not leavers(load(shelter, *rows[1:], header=MIXED))
+    assert list(leavers(load(shelter, rows[2], header=MIXED))) == [kept]
+
+
+def test_an_id_is_the_same_with_a_point_also_if_it_was_stored_so(shelter):
+    load(shelter, stray("1001"))
+    for model in (Record, Report):
+        model.objects.update(external_id="1001.0")
+    migration = import_module("webapp.imports.migrations.0002_ids_without_a_point").Migration
+    with connection.cursor() as cursor:
+        cursor.execute(migration.operations[0].sql)
+    assert [load(shelter, stray(number)).unchanged for number in ("1001.0", "1001")] == [1, 1]

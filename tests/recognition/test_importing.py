@@ -127,3 +127,9 @@ def test_any_annotation_gives_a_box_in_the_photo_or_a_message(changes):
     left, top, right, bottom = part.box
     assert 0 <= left < right <= 1
     assert 0 <= top < bottom <= 1
+
+
+def test_accents_and_stray_characters_are_spelled_one_way():
+    files = {"zoe\u0301.txt": LINE, "classes.txt": "Cabec\u0327a\0\n".encode()}
+    [[part]] = read_boxes(files, ["Zoé.jpg"]).boxes.values()
+    assert part.label == "cabeça"

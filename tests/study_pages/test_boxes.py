@@ -43,7 +43,7 @@ def test_a_drawn_box_is_cropped_and_a_name_outlasts_every_recropping(herd, manag
 def test_boxes_that_make_no_sense_change_nothing(study, manager):
     add(study, [1], [0])
     odd = ([2, 2, 3, 3], [0, 0, 1], "1234", [0, 0, 1, float("nan")], None)
-    for parts in ["{", "7", '"ab"', [{"box": FLANK, "label": "\0"}], [{"box": FLANK}], "[" * 9999]:
+    for parts in ["{", "7", '"ab"', [{"box": FLANK, "label": 7}], [{"box": FLANK}], "[" * 9999]:
         assert draw(manager, study, "1-0", parts).context["form"].errors
     for box in odd:
         assert draw(manager, study, "1-0", [{"box": box, "label": "a"}]).context["form"].errors

@@ -24,7 +24,9 @@ def save_stay(report: Report, given: Mapping[str, Any]) -> bool:
     is_in_care = given.get("whereabouts", stay.whereabouts) == Whereabouts.IN_CARE
     if is_in_care or not given.get("left_on"):
         changes.pop("left_on", None)
-    if amended := {name: changes[name] for name in changes.keys() - set(_OF_LEAVING)}:
+    amended = {name: changes[name] for name in changes.keys() - set(_OF_LEAVING)}
+    # A new stay is a change to log, too.
+    if amended or is_new:
         stays.amend(report, None, **amended)
     if changes.keys() & set(_OF_LEAVING):
         whereabouts, ask = given.get("whereabouts", stay.whereabouts), given.get("ask", stay.ask)

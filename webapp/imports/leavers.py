@@ -1,6 +1,8 @@
 """Animals that have dropped off a list of those in care. Only a person closes them."""
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, TextField, Value
+from django.db.models.fields.json import KT
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from webapp.imports import storing
@@ -8,9 +10,9 @@ from webapp.imports.applying import ROWS_AT_ONCE
 from webapp.imports.entries import lock_entries
 from webapp.imports.models import Import, Record
 from webapp.imports.steps import locked
-from webapp.reports.models import Report, Status
+from webapp.reports.models import Kind, Report, Status
 from webapp.shelters.animals import IN_CARE
-from webapp.shelters.models import Whereabouts
+from webapp.shelters.models import Double, Whereabouts
 
 
 def _still_here(table_import: Import) -> QuerySet[Report]:
@@ -22,11 +24,23 @@ def find_leavers(table_import: Import) -> list[int]:
     """A table with the dates of outcomes is a history, and says by itself who left."""
     if "outcome_date" in table_import.mapping["columns"].values():
         return []
-    listed = table_import.staged.filter(external_id=OuterRef("external_id"))
-    records = Record.objects.filter(
-        layout=table_import.layout, report__in=_still_here(table_import)
+    rows = table_import.staged.filter(external_id=OuterRef("external_id"))
+    rows = rows.alias(
+        kind=Coalesce(KT("animal__kind"), Value(Kind.FOUND), output_field=TextField())
     )
-    return list(records.filter(~Exists(listed)).values_list("pk", flat=True))
+    # A lost pet whose row now says found has left the list of the lost.
+    same = Q(kind=OuterRef("kind")) | Q(skipped=True) | Q(animal__has_key="is_ending")
+    records, is_listed = (
+        Record.objects.filter(layout=table_import.layout),
+        Exists(rows.filter(same)),
+    )
+    gone = records.filter(~is_listed, report__in=_still_here(table_import))
+    # Of an animal that was listed twice, the shelter may have kept the other row.
+    merges = Double.objects.filter(
+        state=Double.State.MERGED, dropped__records__in=records.filter(is_listed)
+    )
+    merged = [report_id for pair in merges.values_list("first", "second") for report_id in pair]
+    return list(gone.exclude(report__in=merged).values_list("pk", flat=True))
 
 
 def leavers(table_import: Import) -> QuerySet[Report]:

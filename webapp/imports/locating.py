@@ -68,4 +68,4 @@ def _town_in(text: str, home: Position | None) -> Town | None:
 
 
 def _distance(town: Town, home: Position) -> float:
-    return kilometres_between((town.latitude, town.longitude), home)
+    return float(kilometres_between((town.latitude, town.longitude), home))

@@ -7,7 +7,6 @@ from reid_engine.parts.boxes import MOST_PER_PHOTO, boxed_part
 from reid_engine.values import Detection
 from webapp.studies.models import Study
 
-_LONGEST_LABEL = 100
 _MALFORMED = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 
 
@@ -38,10 +37,10 @@ class PartsForm(forms.Form):
     def clean_parts(self) -> list[Detection]:
         try:
             sent = json.loads(self.cleaned_data["parts"])
-            parts = [boxed_part("", one["label"][:_LONGEST_LABEL], one["box"]) for one in sent]
+            parts = [boxed_part("", one["label"], one["box"]) for one in sent]
         except _MALFORMED as error:
             raise forms.ValidationError(_("Each box must lie inside the photo.")) from error
-        if len(parts) > MOST_PER_PHOTO or not all(part.label.isprintable() for part in parts):
+        if len(parts) > MOST_PER_PHOTO:
             raise forms.ValidationError(_("These boxes cannot be saved."))
         return parts
 

@@ -24,6 +24,7 @@ _CHIP = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _LONG_NUMBER = re.compile(r"\d{9}")
+_WITH_A_POINT = re.compile(r"[0-9]+\.0")
 _AS_TEXT = re.compile(r"""="(.*)"|'(.*)""")
 _WORD = re.compile(r"[^\W\d]+(?:'\w+)?")
 _URL = re.compile(r"https?://(?:(?![,;|]\s*https?://)[^\s\"<>|])+", re.IGNORECASE)
@@ -38,12 +39,18 @@ def unwrap(text: str) -> str:
     return (match[1] or match[2] or "") if match else text
 
 
+def read_id(text: str) -> str:
+    """Some programs write 1001 as 1001.0, and only when another cell of its column is empty."""
+    text = unwrap(text)
+    return text[:-2] if _WITH_A_POINT.fullmatch(text) else text
+
+
 def is_rounded(text: str) -> bool:
     return bool(_ROUNDED.fullmatch(text))
 
 
 def read_chips(text: str) -> tuple[list[str], Note | None]:
-    text = unwrap(text).removesuffix(".0")
+    text = read_id(text)
     if _IN_THOUSANDS.fullmatch(text):
         text = text.replace(",", "")
     if is_rounded(text) or _ROUNDED_AND_WRITTEN_OUT.fullmatch(text):

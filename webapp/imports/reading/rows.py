@@ -35,7 +35,7 @@ class _Cells:
         for position, name in fields.items():
             text = row[position][:_LONGEST_CELL]
             if name in ("external_id", "stay_id"):
-                self._texts[name] = [cells.unwrap(text)]
+                self._texts[name] = [cells.read_id(text)]
             elif text and not is_blank(text):
                 self._texts.setdefault(name, []).append(text)
 
@@ -185,7 +185,7 @@ def _read_details(animal: Animal, said: _Cells, mapping: Mapping) -> None:
     animal.sex = mapping.meaning("sex", said["sex"]).replace("unknown", "")
     animal.description = cells.without_contacts("\n".join(said.all("description")))[:2000]
     animal.place = " ".join(said["place"].split())[:200]
-    animal.town = ", ".join(said.all("town"))[:200]
+    animal.town = " ".join(", ".join(said.all("town")).split())[:200]
     position = cells.read_degrees(said["latitude"], 90), cells.read_degrees(said["longitude"], 180)
     # Software writes zeros where it has no position.
     if all(position):
