@@ -12,7 +12,7 @@ from webapp.reports.models import UNPUBLISHED
 Table = type[models.Model]
 _LEFT_OUT = {
     "reports.Report": Q(status__in=UNPUBLISHED),
-    # The stored answers of the API, a search's among them.
+    # They serve retries for a day, and may name what is left out.
     "partners.Receipt": Q(pk__isnull=False),
 }
 # A shelter's table carries people's contact details.
