@@ -8,6 +8,7 @@ import os
 import pickle
 import resource
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -51,9 +52,10 @@ def confined(
         variables = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
         with psutil.Popen(command, stdin=stdin or subprocess.DEVNULL, env=variables) as child:
             status = _watch(child, allowance.megabytes * 10**6)
-        if status < 0:
+        # Stopping the site is no fault of the file's.
+        if status < 0 and -status not in (signal.SIGINT, signal.SIGTERM):
             raise Overrun
-        if status > 0:
+        if status:
             raise subprocess.CalledProcessError(status, command)
         result, error = pickle.load(exchange)
     if error:

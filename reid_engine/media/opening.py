@@ -19,8 +19,6 @@ MAX_BYTES = 250_000_000
 MAX_PIXELS = 220_000_000
 # The most that a JPEG can state. Each row costs memory, however narrow it is.
 MAX_SIDE = 65_535
-# Encoders write about ten.
-MAX_JPEG_SCANS = 100
 
 # The pixel limit of each format that is read. Cameras write the first three; the others'
 # decoders hold several copies of the whole picture.
@@ -43,6 +41,7 @@ _HUGE_BYTES = 30_000_000
 # Threads take turns with huge photos, so that a process needs the memory of only one.
 ONE_HUGE_PHOTO = threading.RLock()
 
+Image.preinit()
 pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 # Pillow refuses twice this, and in an AVIF's frames half of it, whatever the header says.
 Image.MAX_IMAGE_PIXELS = 2 * _FORMATS["AVIF"]
@@ -82,7 +81,7 @@ def _open(file: BinaryIO, length: int, start: bytes) -> Image.Image:
     metered, image = MeteredFile(file), None
     # Pillow reads an AVIF at one go, and its EXIF from that copy.
     if length <= _USUAL_AVIF_BYTES or start[4:8] != b"ftyp" or start[8:11] == b"hei":
-        metered.allow(_USUAL_HEADER_READS, _USUAL_HEADER_BYTES, _USUAL_HEADER_SECONDS)
+        metered.allow(_USUAL_HEADER_READS, _USUAL_HEADER_SECONDS, _USUAL_HEADER_BYTES)
         with suppress(Exhausted):
             image = _read_header(cast(BinaryIO, metered))
     if image is None:
@@ -90,8 +89,7 @@ def _open(file: BinaryIO, length: int, start: bytes) -> Image.Image:
         confined_on(file, _try_header, Allowance("photo", megabytes, _HEADER_SECONDS))
         metered.allow()
         image = _read_header(cast(BinaryIO, metered))
-    scans = MAX_JPEG_SCANS if image.format in ("JPEG", "MPO") else None
-    metered.allow(_PIXEL_READS, cpu_seconds=_PIXEL_SECONDS, jpeg_scans=scans)
+    metered.allow(_PIXEL_READS, _PIXEL_SECONDS)
     return image
 
 

@@ -23,6 +23,6 @@ def read_box_files(sources: Sequence[Path], study: Path) -> ImportedBoxes:
         raise BoxError(TOO_LARGE)
     photos = [file for file in list_files(study) if not may_hold_boxes(file.name)]
     return read_boxes(
-        {file.as_posix(): file.read_bytes() for file in [*files, *archives]},
+        {file.as_posix(): file for file in [*files, *archives]},
         [photo.relative_to(study).as_posix() for photo in photos],
     )

@@ -59,7 +59,7 @@ def name_in(url: str) -> str:
             raise ValidationError("")
         URLValidator(["http", "https"])(url)
     except ValidationError:
-        shown = Truncator("".join(filter(str.isprintable, url))).chars(80)
+        shown = Truncator("".join(filter(str.isprintable, url[:200]))).chars(80)
         message = _("%(url)s is not a web address that starts with http:// or https://.")
         raise Refusal(message % {"url": shown}) from None
     parts = urlsplit(url)

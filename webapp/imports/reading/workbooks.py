@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime
 from functools import partial
+from io import TextIOWrapper
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
@@ -80,11 +81,11 @@ def _unreadable() -> Refusal:
 
 def _convert(target: Path, file: IO[bytes]) -> None:
     """In a process that has no translations. It stops once the table would be refused."""
-    with target.open("w", encoding="utf-8-sig", newline="") as text:
+    with target.open("wb") as converted, TextIOWrapper(converted, "utf-8-sig", newline="") as text:
         writer = csv.writer(text)
         for cells in islice(_readable_rows(file), tables.LAST_ROW + 1):
             writer.writerow(cells)
-            if text.buffer.tell() > tables.MOST_BYTES:
+            if converted.tell() > tables.MOST_BYTES:
                 break
 
 

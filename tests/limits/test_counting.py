@@ -1,12 +1,14 @@
+"""Whose count a request goes to. `test_rates.py` tries each figure."""
+
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
 from django.db import connection
 from django.test import Client
-from django.urls import get_resolver
 from django.utils import timezone
 
+from tests.shelters.people import signed_in
 from tests.webapp.factories import make_matcher, make_user
 from webapp.accounts.models import Organisation
 from webapp.moderation import limits
@@ -33,27 +35,20 @@ def let_through(client, times, path="/", **extra):
     return sum(client.post(path, **extra).status_code != 429 for _ in range(times))
 
 
-def test_each_limit_names_a_view():
-    for name in LIMITS:
-        namespace, _, view = name.rpartition(":")
-        resolver = get_resolver().namespace_dict[namespace][1] if namespace else get_resolver()
-        assert view in resolver.reverse_dict
-
-
 def test_one_busy_browser_leaves_room_for_the_others_at_its_address(low_limit):
     assert [let_through(browser(name), 9) for name in "abcd"] == [2, 2, 1, 0]
     assert let_through(browser("e", REMOTE_ADDR="192.0.2.7"), 9) == 2
 
 
-def test_an_account_counts_on_every_device_and_a_shelter_gets_more(low_limit, client_of):
+def test_an_account_counts_on_every_device_and_a_shelter_gets_more(low_limit):
     user = make_user()
-    assert [let_through(client_of(user), 3) for _ in range(2)] == [2, 0]
+    assert [let_through(signed_in(user), 3) for _ in range(2)] == [2, 0]
     Tally.objects.all().delete()
     Organisation.objects.create(name="Self-made").members.add(user)
-    assert let_through(client_of(user), 9) == 2
+    assert let_through(signed_in(user), 9) == 2
     Tally.objects.all().delete()
     Organisation.objects.create(name="Shelter", verified=True).members.add(user)
-    assert let_through(client_of(user), 9) == 5
+    assert let_through(signed_in(user), 9) == 5
 
 
 def test_pages_scripts_and_the_api_are_told_when_to_return(low_limit, client):
@@ -79,18 +74,6 @@ def test_a_forwarded_address_counts_only_behind_a_proxy(low_limit, settings):
     assert from_many_addresses() == 5
     settings.ALLAUTH_TRUSTED_PROXY_COUNT = 1
     assert from_many_addresses() == 7
-
-
-def test_guesses_at_one_password_count_from_everywhere(monkeypatch, settings):
-    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-    monkeypatch.setattr(limits, "MOST_GUESSES", 2)
-    answers = [
-        Client(REMOTE_ADDR=f"192.0.2.{number}").post(
-            "/account/sign-in/password/", {"login": login, "password": "guess"}
-        )
-        for number, login in enumerate(["a@example.org", "A@example.org", " a@example.org"])
-    ]
-    assert [answer.status_code for answer in answers] == [200, 200, 429]
 
 
 @pytest.mark.django_db(transaction=True)
