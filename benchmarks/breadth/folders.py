@@ -46,7 +46,7 @@ def evaluate(bench: Bench, count: int) -> float:
     out = bench.new_folder()
     with timing() as clock:
         bench.run("evaluate", folder, "--out", out, data_dir=data_dir)
-    assert "<svg" in (out / "evaluation.html").read_text()
+    assert "image/svg+xml" in (out / "evaluation.html").read_text()
     return clock.seconds
 
 
@@ -66,5 +66,5 @@ ROWS = [
     Row(_WARM, LIBRARY, partial(match_in_the_engine, warm=True), 40, "photos"),
     Row(_WARM, COMMAND, partial(match_by_command, warm=True), 40, "photos"),
     Row("Evaluate photos (warm)", COMMAND, evaluate, 40, "photos"),
-    Row("Curate a data set", COMMAND, dataset, 2, "photos"),
+    Row("Curate a data set", COMMAND, dataset, 4, "photos"),
 ]

@@ -28,7 +28,8 @@ class Inputs:
 
     @cached_property
     def _animals(self) -> list[Animal]:
-        animals = [animal for animal in read_labelled(DATA / "pets") if len(animal.photos) > 1]
+        # A dog and a cat can have one name, and would then share a folder.
+        animals = list({animal.name: animal for animal in read_labelled(DATA / "pets")}.values())
         return [animals[place] for place in np.random.default_rng(0).permutation(len(animals))]
 
     def first_photos(self, count: int) -> list[Path]:

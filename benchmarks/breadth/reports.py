@@ -29,6 +29,9 @@ def in_the_browser(bench: Bench, count: int) -> float:
     guardian, photos = bench.operator.guardian, bench.inputs.from_a_camera(count)
     guardian.open("/new/lost/")
     guardian.choose(photos)
+    if count > 1:
+        # Several photos are first shown on a page of their own.
+        guardian.page.get_by_role("link", name="Continue").click()
     guardian.page.get_by_label("Where?").fill(_PLACE)
     guardian.press("Continue")
     guardian.press("Publish the report")
