@@ -20,7 +20,7 @@ from tests.harness.sites import Site
 
 WORKERS = ("vision", "match", "transfer", "outbound")
 SOUGHT = 20
-SECONDS_BETWEEN_SEARCHES = 8
+SECONDS_BETWEEN_SEARCHES = 5
 PHOTOS_A_ROW = 1000
 
 
@@ -43,7 +43,7 @@ def megabytes(site: Site) -> list[float]:
 
 
 def pictures_made(site: Site) -> int:
-    """Each crop has a frame and a public picture."""
+    """Each crop has a frame and a public picture, and is finished before the next is begun."""
     return sum(1 for _ in site.data_dir.glob("media/crops/*/*")) // 2
 
 

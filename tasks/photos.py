@@ -27,6 +27,7 @@ def read_uploads(engines: Engines, ids: Sequence[int], priority: int) -> Iterato
     found = engine.embed([(p, scene.main_box) for p, scene in zip(pictures, scenes, strict=True)])
     for upload, scene, crop in zip(photos, scenes, found, strict=True):
         crops.store_photo(upload, photos[upload], scene, crop, engine.encoder_version, priority)
+    yield
 
 
 @dying_if_stuck()
@@ -67,6 +68,7 @@ def mask_crops(engines: Engines, ids: Sequence[int], priority: int) -> Iterator[
         people = with_people_in_crop(engine, pixels, ours).people
         blurred = blur_people(pixels, people, keep=surely_animal(engine, pixels, mask, people))
         crops.store_mask(crop, mask, crops.closeup(blurred, box), priority)
+    yield
 
 
 def draw_explanations(engines: Engines, ids: Sequence[int], priority: int) -> None:

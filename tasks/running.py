@@ -21,12 +21,14 @@ _STDERR = 2
 
 @dataclass(frozen=True)
 class Handler:
-    # Takes the targets' ids and their priority. It must be safe to run twice. Wherever it yields,
-    # a search that has arrived meanwhile goes first.
+    # Takes the targets' ids and their priority. It must be safe to run twice. Wherever bulk
+    # work yields, a search that has arrived meanwhile goes first.
     run: Callable[[Sequence[int], int], Iterator[None] | None]
     # Tells the sender, once a target has failed too often.
     give_up: Callable[[int], None] = lambda target: None
     batch_size: int = 1
+    # After such a search, which leaves the cores to its ranking and its answer.
+    rest_seconds: float = 0
 
 
 @contextmanager
@@ -61,8 +63,9 @@ def _run(jobs: Sequence[Job], worker: str, handlers: Mapping[JobKind, Handler]) 
         else:
             for _ in handler.run([job.target for job in jobs], first.priority) or ():
                 # A retry runs alone, so that no other file's crash can use up its attempts.
-                if first.priority > Priority.SEARCH and not first.attempts:
-                    run_next(worker, handlers, down_to=Priority.SEARCH)
+                gives_way = first.priority >= Priority.BULK and not first.attempts
+                if gives_way and run_next(worker, handlers, down_to=Priority.SEARCH):
+                    time.sleep(handler.rest_seconds)
         queue.finish(jobs)
     except UnreachableError:
         # Someone else's server is down, which is no fault here.

@@ -21,12 +21,13 @@ def start(worker: str, base: Engine) -> dict[JobKind, Handler]:
 
     # A search waits for the batch that is under way, so a CPU takes one photo per core.
     runtime = engine.runtime
-    batch = runtime.batch_size if runtime.device.startswith("cuda") else runtime.threads
+    on_gpu = runtime.device.startswith("cuda")
+    batch, rest = (runtime.batch_size, 0.0) if on_gpu else (runtime.threads, 0.1)
     set_aside = partial(receiving.fail, problem=UNPROCESSABLE)
     return {
-        JobKind.READ_UPLOAD: Handler(partial(photos.read_uploads, engines), set_aside, batch),
+        JobKind.READ_UPLOAD: Handler(partial(photos.read_uploads, engines), set_aside, batch, rest),
         JobKind.EMBED_CROP: Handler(partial(photos.embed_crops, engines), crops.fail, batch),
-        JobKind.MASK_CROP: Handler(partial(photos.mask_crops, engines), crops.fail, batch),
+        JobKind.MASK_CROP: Handler(partial(photos.mask_crops, engines), crops.fail, batch, rest),
         JobKind.SCAN_UPLOAD: Handler(partial(videos.scan_uploads, engines), set_aside),
         JobKind.CROP_INDIVIDUAL: Handler(videos.crop_individuals),
         JobKind.ADVANCE_STUDY: Handler(partial(studies.advance, engines), studies.give_up),

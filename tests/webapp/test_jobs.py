@@ -11,6 +11,7 @@ from webapp.jobs.broker import hearing_news
 from webapp.jobs.models import Job, JobKind, Priority
 from webapp.jobs.waiting import check_room
 from webapp.refusals import Busy
+from webapp.reports import lifecycle
 
 READ = JobKind.READ_UPLOAD
 
@@ -52,6 +53,15 @@ def test_a_search_goes_first_where_bulk_work_pauses_and_nothing_else_does(ask):
 
     drain(Handler(run))
     assert ended == [3, 1, 4, 2]
+
+
+def test_an_imports_first_animal_is_finished_before_its_next_is_begun(ask):
+    first = make_report()
+    first.crops.update(picture="")
+    ask(1)
+    with lifecycle.changing(first.pk, Priority.BULK):
+        pass
+    assert queue.claim("worker", {READ: 1, JobKind.MASK_CROP: 1})[0].report == first
 
 
 def test_asking_twice_makes_one_job_with_the_higher_priority(ask):

@@ -33,8 +33,14 @@ def request(
     """Asking again for a job that is waiting adds nothing, so a delay gathers repeats."""
     with connection.cursor() as cursor:
         cursor.execute(_UPSERT, [kind.value, target, report_id, priority, timezone.now() + delay])
-    if not delay:
+    if delay <= timedelta():
         transaction.on_commit(partial(wake, Role.doing(kind), priority))
+
+
+def ahead_of(kind: JobKind, priority: int) -> timedelta:
+    """The delay, which is negative, that puts a job before all of those."""
+    first = due([kind]).filter(priority=priority).first()
+    return first.due_at - timezone.now() - timedelta(seconds=1) if first else timedelta()
 
 
 def due(kinds: Collection[str]) -> QuerySet[Job]:

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from webapp.accounts.models import Organisation
 from webapp.jobs.models import JobKind, Priority
-from webapp.jobs.queue import request
+from webapp.jobs.queue import ahead_of, request
 from webapp.jobs.waiting import check_room
 from webapp.matching.matchers import request_missing_embeddings
 from webapp.refusals import Refusal
@@ -42,10 +42,17 @@ def changing(report_id: int, priority: int = Priority.SEARCH) -> Iterator[Report
         crops = report.crops.filter(chosen=True)
         request_missing_embeddings(crops, priority)
         if report.status != Status.SEARCH:
-            for crop_id in crops.filter(picture="", failed=False).values_list("pk", flat=True):
-                request(JobKind.MASK_CROP, crop_id, report_id, max(priority, Priority.PERSON))
+            _request_pictures(report, max(priority, Priority.PERSON))
         request_ranking(report, priority)
         record_change(report)
+
+
+def _request_pictures(report: Report, priority: int) -> None:
+    """Ahead of the unread photos, or none of an import could be found until its last was read."""
+    unmade = report.crops.filter(chosen=True, picture="", failed=False)
+    for crop_id in unmade.values_list("pk", flat=True):
+        delay = ahead_of(JobKind.READ_UPLOAD, priority) if report.is_published else timedelta()
+        request(JobKind.MASK_CROP, crop_id, report.pk, priority, delay)
 
 
 def request_ranking(report: Report, priority: int) -> None:
