@@ -25,7 +25,7 @@ from reid_engine.values import Vectors
 from webapp.services.addresses import broker_url, database_url
 from webapp.services.process import PYTHON, ready_file
 
-SEARCHES, NEW_REPORTS, WITHOUT_SNAPSHOT = 40, 10, 5
+SEARCHES, NEW_REPORTS, WITHOUT_SNAPSHOT = 20, 10, 5
 
 
 def family(process: psutil.Process) -> list[psutil.Process]:

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reid_engine.search.scoring import unit
+from reid_engine.search.shelf import prefer_products
 from reid_engine.values import Vectors
 
 # Below this many listings an exact scan is about as quick.
@@ -22,6 +23,8 @@ _FINDER, _SORTER = "RR,IVF{cells},RaBitQfs", "SQ8"
 _TRAINING_PER_CELL = 40
 # The share of the cells that a search opens, and the candidates that it sorts.
 _PROBED, _SORTED = 0.06, 400
+# In listings. That share of a group that is just large enough would miss 1 in 60.
+_LEAST_PROBED = 10_000
 # Crowding is a mean over many neighbours, which hardly moves when a few are missed.
 _ROUGHLY = 0.15
 _AT_ONCE = 8192
@@ -89,7 +92,7 @@ def _read_index(folder: Path) -> faiss.Index:
     sorter.ntotal = index.ntotal
     sorter.codes.resize(index.ntotal * sorter.code_size)
     with (folder / "bytes").open("rb") as file:
-        file.readinto(faiss.rev_swig_ptr(sorter.codes.data(), sorter.codes.size()))
+        file.readinto(faiss.rev_swig_ptr(sorter.codes.data(), sorter.codes.size()).data)
     return faiss.IndexRefine(index, sorter)
 
 
@@ -98,6 +101,7 @@ class PackedShelf:
 
     def __init__(self, folder: Path) -> None:
         self._index = _read_index(folder)
+        prefer_products(self._index.d)
         with np.load(folder / "listings.npz") as stored:
             self._keys, self._starts = stored["keys"], stored["starts"]
         self._present = np.ones(len(self._keys), bool)
@@ -144,6 +148,7 @@ class PackedShelf:
     ) -> tuple[Vectors, NDArray[np.int64]]:
         if isinstance(self._index, faiss.IndexRefine):
             cells = faiss.extract_index_ivf(self._index)
-            cells.nprobe = min(int(cells.nlist * _PROBED * effort) + 1, cells.nlist)
+            share = max(_PROBED * effort, _LEAST_PROBED / cells.ntotal if effort >= 1 else 0)
+            cells.nprobe = min(int(cells.nlist * share) + 1, cells.nlist)
             self._index.k_factor = max(_SORTED * effort / most, 2)
         return self._index.search(vectors, most)

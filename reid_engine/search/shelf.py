@@ -12,8 +12,12 @@ from reid_engine.search.scoring import mean_photos
 from reid_engine.values import Vectors
 
 Key = TypeVar("Key", bound=Hashable)
-# From this many vectors, a matrix product is quicker than FAISS's scan for each: 4 times at 100.
 _PRODUCT_FROM = 8
+
+
+def prefer_products(dimensions: int) -> None:
+    """For a few vectors or more, a matrix product is far quicker than FAISS's scan for each."""
+    faiss.cvar.distance_compute_blas_threshold = _PRODUCT_FROM * dimensions
 
 
 class Shelf(Protocol[Key]):
@@ -32,7 +36,7 @@ class Shelf(Protocol[Key]):
 
 class ExactShelf(Generic[Key]):
     def __init__(self, dimensions: int) -> None:
-        faiss.cvar.distance_compute_blas_threshold = _PRODUCT_FROM * dimensions
+        prefer_products(dimensions)
         self._index = faiss.IndexIDMap(faiss.IndexFlatIP(dimensions))
         self._numbers: dict[Key, int] = {}
         self._unused_numbers = count()

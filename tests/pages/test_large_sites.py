@@ -12,7 +12,7 @@ from tests.shelters.test_review import matched
 from tests.webapp.factories import VERSION, make_report, vector
 from webapp.claims.models import Conversation
 from webapp.matching.vectors import nearest_reports
-from webapp.moderation import census
+from webapp.moderation import bans, census
 from webapp.moderation.models import Census
 from webapp.pages.filters import near
 from webapp.pages.paging import AtLeast, Pages
@@ -128,6 +128,19 @@ def test_an_old_conversation_with_news_leads_a_long_inbox(monkeypatch):
     oldest.messages.create(sender="guardian", text="Is she still there?")
     first, _ = member_of(shelter).get("/yours/").text.split('href="/claims/')[1:]
     assert first.startswith(oldest.public_id)
+
+
+@pytest.mark.parametrize(
+    ("contact", "spelling", "neighbour"),
+    [
+        ("ana.lima@gmail.com", "mailto:AnaLima+2@googlemail.com", "ana.lima@example.org"),
+        ("+5551999990000", "+55 (51) 99999-0000", "+5511999990000"),
+    ],
+)
+def test_a_ban_looks_up_every_spelling_and_no_neighbour(contact, spelling, neighbour):
+    reports = [make_report(animal=None, contact=one) for one in (contact, spelling, neighbour)]
+    for banned in reports[:2]:
+        assert bans.reports_of(bans.sender_of(banned)) == reports[:2]
 
 
 def test_pgvector_shortlists_by_signs_among_many():

@@ -33,6 +33,15 @@ def test_a_double_is_noticed_by_photos_copy_chip_or_number(shelter):
     assert Double.objects.count() == len(pairs)
 
 
+def test_an_unanswered_offer_goes_with_a_closed_report_and_comes_back_with_it(shelter):
+    one, other = take_in(shelter, number="7"), take_in(shelter, number="7")
+    offered(one, other)
+    for change, offers in ((lifecycle.close, 0), (lifecycle.reopen, 1)):
+        change(other)
+        run_match_worker()
+        assert Double.objects.count() == offers
+
+
 @pytest.mark.parametrize(
     ("shelter_fields", "fields"),
     [({"verified": False}, {}), ({"kind": "partner"}, {}), ({}, {"visibility": "private"})],

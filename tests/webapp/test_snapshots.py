@@ -56,6 +56,11 @@ def test_pgvector_and_a_snapshot_rank_as_the_exact_index_does(found, monkeypatch
     assert ranking(lost, pools) == exact
 
 
+def test_pgvector_answers_a_search_that_names_no_kind(found):
+    search, pools = make_report("", 2, Status.SEARCH), Pools()
+    assert (ranking(search, pools)[0][0], pools.live().gallery) == (found[1].pk, None)
+
+
 def test_every_worker_follows_the_changes_since_its_snapshot(found):
     snapshots.write(matchers.live())
     running = Pools()

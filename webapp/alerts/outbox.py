@@ -53,8 +53,8 @@ def _put_off_held() -> None:
     waiting = Message.objects.filter(state=Message.State.WAITING, due_at__lte=now, attempts=0)
     held = waiting.filter(recipient__state=Recipient.State.UNCONFIRMED)
     # With the recipient locked, one who confirms just now waits, and then makes these due again.
-    locked = held.exclude(purpose=Purpose.INVITATION).select_for_update(skip_locked=True)
-    ids = [message.pk for message in locked.only("pk")]
+    locked = held.select_for_update(no_key=True, skip_locked=True)
+    ids = [message.pk for message in locked.exclude(purpose=Purpose.INVITATION).only("pk")]
     Message.objects.filter(pk__in=ids).update(due_at=now + _HELD_FOR)
 
 

@@ -86,6 +86,8 @@ class Pool:
     ) -> list[Hit[int]]:
         if self.gallery is not None:
             return self.gallery.search(vectors, top, groups, exclude, prior)
+        if not groups:
+            return []
         sought, version = reports_in(groups), self.matcher.encoder_version
         ids, others = nearest_reports(sought, vectors, version, _PGVECTOR_SHORTLIST)
         shortlist: Gallery[int] = Gallery(self.head, unseen=others)
