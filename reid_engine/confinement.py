@@ -76,7 +76,7 @@ def _watch(child: psutil.Popen, most_bytes: float) -> int:
     try:
         while True:
             with suppress(psutil.TimeoutExpired):
-                return int(child.wait(_WATCH_SECONDS))
+                return cast(int, child.wait(_WATCH_SECONDS))
             with suppress(psutil.ZombieProcess):
                 if child.memory_info().rss > most_bytes:
                     raise Overrun
@@ -116,6 +116,7 @@ def _serve(exchange: Path, seconds: int) -> None:
     resource.setrlimit(resource.RLIMIT_CPU, (most, most))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     work = pickle.loads(exchange.read_bytes())
+    answer: tuple[object, Exception | None]
     try:
         answer = work(), None
     except Exception as error:
