@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from reid_engine.batches import why_unread
 from reid_engine.embedding import Outcome, embed_files
@@ -32,8 +33,11 @@ def match_folders(engine: Engine, gallery: Path, queries: Path, top: int = 20) -
     listings = Gallery[str](Head.starting(engine.encoder_version))
     for name, vectors in _vectors(listed, outcomes).items():
         listings.put(name, vectors)
+    # Each search is so small that several threads would mostly wait for each other.
+    with threadpool_limits(1):
+        hits = {name: listings.search(v, top) for name, v in _vectors(asked, outcomes).items()}
     return Ranking(
-        hits={name: listings.search(v, top) for name, v in _vectors(asked, outcomes).items()},
+        hits=hits,
         bad_files={
             file: why_unread(outcome)
             for file, outcome in outcomes.items()

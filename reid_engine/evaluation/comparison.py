@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from reid_engine.engine import Engine
 from reid_engine.evaluation.held_out import heads_without_sources, search_by_source
@@ -53,7 +54,9 @@ def compare(
         for view in dict.fromkeys(views):
             found = embed_view(encoding, view, boxes)
             vectors = [np.stack([found[p].vector for p in animal.photos]) for animal in animals]
-            results += _score(encoder, view, animals, vectors, head, seen)
+            # Thousands of small searches, in which several threads would wait for each other.
+            with threadpool_limits(1):
+                results += _score(encoder, view, animals, vectors, head, seen)
         notes.append(f"{encoder}: {_explain(head, seen)}")
     models = {part: name for part, name in engine.description().items() if part != "encoder"}
     return Report(models, results, notes)
