@@ -14,6 +14,7 @@ from django.utils import timezone
 from benchmarks.scale_parts import dealings
 from webapp.accounts.models import Organisation, User
 from webapp.matching import matchers
+from webapp.matching.models import Ranking
 from webapp.reports.models import Change, Report
 from webapp.shelters.models import Event, Stay
 from webapp.uploads.models import Crop, Upload
@@ -106,7 +107,10 @@ def fill(count: int, picture: bytes, encoder_version: str, all_listed: bool = Fa
         _reports(count, all_listed)
         _photos()
         cursor.execute("ANALYZE reports_report")
-        if not all_listed:
+        if all_listed:
+            # Or one new report would have its neighbours ranked, and then theirs, without end.
+            insert(Ranking, "drawn", report="n", position=str(count))
+        else:
             dealings.fill(insert)
     # As autovacuum leaves a site.
     connection.cursor().execute("VACUUM ANALYZE")
