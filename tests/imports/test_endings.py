@@ -3,13 +3,15 @@
 from importlib import import_module
 
 import pytest
-from django.db import connection
+from django.apps import apps
 
 from tests.imports.tables import ago, begin, load, make_shelter, read, stray, undo
 from tests.shelters.people import member_of, take_in
+from webapp.imports.facts import checksum
 from webapp.imports.leavers import leavers
 from webapp.imports.models import Record
 from webapp.imports.previews import preview
+from webapp.reports.changes import changes_after, latest_position
 from webapp.reports.models import Report
 from webapp.shelters import merges
 from webapp.shelters.models import Double
@@ -125,9 +127,11 @@ def test_an_animal_is_still_listed_by_the_id_of_the_record_that_was_merged_away(
 
 def test_an_id_is_the_same_with_a_point_also_if_it_was_stored_so(shelter):
     load(shelter, stray("1001"))
+    written, position = Record.objects.get().written, latest_position()
+    Record.objects.update(written=written | {"external_id": checksum(["1001.0"])})
     for model in (Record, Report):
         model.objects.update(external_id="1001.0")
-    migration = import_module("webapp.imports.migrations.0002_ids_without_a_point").Migration
-    with connection.cursor() as cursor:
-        cursor.execute(migration.operations[0].sql)
+    import_module("webapp.imports.migrations.0002_ids_without_a_point").rename(apps, None)
+    assert Record.objects.get().written == written
+    assert [change.external_id for change in changes_after(position, 9)] == ["1001"]
     assert [load(shelter, stray(number)).unchanged for number in ("1001.0", "1001")] == [1, 1]
