@@ -58,13 +58,23 @@ def test_a_count_that_stopped_says_so(eleven, admin_client):
 
 def test_a_map_that_draws_only_the_newest_says_so(client, monkeypatch):
     monkeypatch.setattr("webapp.looking.cells.MOST_DRAWN", 2)
-    monkeypatch.setattr("webapp.looking.views.MOST_DRAWN", 2)
     for latitude in (10, 50, 50, 50):
         make_report(animal=None, latitude=latitude, longitude=0)
     view = {"south": -90, "west": -180, "east": 180, "zoom": 9}
     far, close = (client.get("/map/pins/", view | {"north": edge}).json() for edge in (90, 20))
     assert (far["is_whole"], [pin["label"] for pin in far["pins"]]) == (False, ["3+ reports here"])
     assert (close["is_whole"], close["pins"][0]["label"]) == (True, "1 report here")
+
+
+def test_an_import_into_one_cell_hides_no_lost_pet_and_nothing_from_close_by(client, monkeypatch):
+    monkeypatch.setattr("webapp.looking.cells.MOST_DRAWN", 2)
+    for kind, latitude in [("lost", 10.1), ("found", 10.05), *[("found", 10)] * 4]:
+        make_report(kind, animal=None, latitude=latitude, longitude=0)
+    assert client.get("/map/").context["bounds"].north > 10.09
+    view = {"south": 9.9, "west": -0.1, "north": 10.2, "east": 0.1}
+    far, close = (client.get("/map/pins/", view | {"zoom": zoom}).json() for zoom in (11, 12))
+    assert (far["is_whole"], sum(pin["lost"] for pin in far["pins"])) == (False, 1)
+    assert (close["is_whole"], sum(pin["count"] for pin in close["pins"])) == (True, 6)
 
 
 @pytest.fixture
@@ -124,10 +134,12 @@ def test_an_old_conversation_with_news_leads_a_long_inbox(monkeypatch):
     monkeypatch.setattr("webapp.claims.inbox.MOST_LISTED", 2)
     shelter = make_shelter()
     pairs = zip(listed(4), listed(4, organisation=shelter), strict=True)
-    oldest, *_ = [Conversation.objects.create(lost=lost, found=found) for lost, found in pairs]
+    oldest, next_oldest, *_ = [Conversation.objects.create(lost=a, found=b) for a, b in pairs]
     oldest.messages.create(sender="guardian", text="Is she still there?")
-    first, _ = member_of(shelter).get("/yours/").text.split('href="/claims/')[1:]
-    assert first.startswith(oldest.public_id)
+    for text in ("Hello", "That is my dog"):
+        next_oldest.messages.create(sender="guardian", text=text)
+    first, second = member_of(shelter).get("/yours/").text.split('href="/claims/')[1:]
+    assert first.startswith(next_oldest.public_id) and second.startswith(oldest.public_id)
 
 
 @pytest.mark.parametrize(
@@ -145,5 +157,6 @@ def test_a_ban_looks_up_every_spelling_and_no_neighbour(contact, spelling, neigh
 
 def test_pgvector_shortlists_by_signs_among_many():
     reports = [make_report(animal=animal, picture=0) for animal in range(8)]
+    make_report(animal=None)
     ids, others = nearest_reports(Report.objects.listed(), vector(5)[None], VERSION, most=1)
     assert (ids, others) == ({reports[5].pk}, 7)

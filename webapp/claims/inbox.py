@@ -45,5 +45,7 @@ def _lately(request: HttpRequest, role: Role) -> list[int]:
         written = Message.objects.filter(conversation__in=shared).order_by("-pk")
         latest = written.values_list("conversation", flat=True)
         ids += latest[:MOST_LISTED]
-        ids += latest.filter(read=False, sender=opposite(role))[:MOST_LISTED]
+        unread = written.filter(read=False, sender=opposite(role)).values("conversation")
+        by_news = unread.annotate(last=Max("pk")).order_by("-last")
+        ids += by_news.values_list("conversation", flat=True)[:MOST_LISTED]
     return ids + newest

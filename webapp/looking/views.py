@@ -6,7 +6,7 @@ from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from webapp.looking.cells import MOST_DRAWN, Bounds, bounds_of, count_cells, inside
+from webapp.looking.cells import Bounds, bounds_of, count_cells, inside
 from webapp.looking.forms import BoundsForm, ViewForm
 from webapp.looking.notices import notice_of
 from webapp.pages import lists
@@ -43,8 +43,7 @@ def pins(request: HttpRequest) -> JsonResponse:
     view = ViewForm(request.GET)
     if not view.is_valid():
         return JsonResponse({"errors": view.errors}, status=400)
-    squares = count_cells(_narrowed(request).qs, view.bounds, view.cleaned_data["zoom"])
-    is_whole = sum(each["count"] for each in squares) <= MOST_DRAWN
+    squares, is_whole = count_cells(_narrowed(request).qs, view.bounds, view.cleaned_data["zoom"])
     for each in squares:
         each["label"] = _label(each["count"] if is_whole else AtLeast(each["count"]))
     return JsonResponse({"pins": squares, "is_whole": is_whole})

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
-from django.db.models import BinaryField, Func, QuerySet
+from django.db.models import BinaryField, Exists, Func, OuterRef, QuerySet
 from pgvector.django import CosineDistance, HammingDistance
 
 from reid_engine.search.scoring import mean_photos, unit
@@ -67,6 +67,7 @@ def nearest_reports(
     reports: QuerySet[Report], vectors: Vectors, encoder_version: str, most: int
 ) -> tuple[set[int], int]:
     """By a scan in Postgres: those with the nearest photos, and about how many others there are."""
+    reports = reports.filter(Exists(Crop.objects.listed().filter(report=OuterRef("pk"))))
     count = reports.count()
     if count <= most:
         return set(reports.values_list("pk", flat=True)), 0
