@@ -4,6 +4,7 @@ FFmpeg, openpyxl and the like build whatever a file's index or markup asks for. 
 beforehand covers every way in which a small file can ask for gigabytes.
 """
 
+import errno
 import os
 import pickle
 import resource
@@ -40,11 +41,23 @@ class Overrun(Exception):
     """The work took more than its allowance, or crashed its process."""
 
 
+class NotTried(OSError):
+    """The machine failed, as with a full disk or a stop. That is no fault of the file's."""
+
+
+@contextmanager
+def _blaming_the_machine() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise NotTried(error.errno, error.strerror) from error
+
+
 def confined(
     work: Callable[[], Result], allowance: Allowance, stdin: IO[bytes] | None = None
 ) -> Result:
     """Returns or raises what `work` does, which must be picklable, or else raises Overrun."""
-    with _TURNS[allowance.kind], tempfile.NamedTemporaryFile() as exchange:
+    with _blaming_the_machine(), _TURNS[allowance.kind], tempfile.NamedTemporaryFile() as exchange:
         Path(exchange.name).write_bytes(pickle.dumps(work))
         seconds = str(ceil(allowance.cpu_seconds))
         command = [sys.executable, "-P", "-m", __name__, exchange.name, seconds]
@@ -52,11 +65,10 @@ def confined(
         variables = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
         with psutil.Popen(command, stdin=stdin or subprocess.DEVNULL, env=variables) as child:
             status = _watch(child, allowance.megabytes * 10**6)
-        # Stopping the site is no fault of the file's.
         if status < 0 and -status not in (signal.SIGINT, signal.SIGTERM):
             raise Overrun
         if status:
-            raise subprocess.CalledProcessError(status, command)
+            raise OSError(errno.ECHILD, f"The reading process ended with {status}")
         result, error = pickle.load(exchange)
     if error:
         raise error
@@ -77,7 +89,7 @@ def _watch(child: psutil.Popen, most_bytes: float) -> int:
         while True:
             with suppress(psutil.TimeoutExpired):
                 return cast(int, child.wait(_WATCH_SECONDS))
-            with suppress(psutil.ZombieProcess):
+            with suppress(psutil.NoSuchProcess, psutil.AccessDenied):
                 if child.memory_info().rss > most_bytes:
                     raise Overrun
     finally:
@@ -91,9 +103,10 @@ def _shareable(file: IO[bytes]) -> Iterator[IO[bytes]]:
         descriptor = file.fileno()
     except OSError:
         with tempfile.TemporaryFile() as copy:
-            file.seek(0)
-            shutil.copyfileobj(file, copy)
-            copy.flush()
+            with _blaming_the_machine():
+                file.seek(0)
+                shutil.copyfileobj(file, copy)
+                copy.flush()
             yield copy
         return
     file.flush()

@@ -11,7 +11,7 @@ from typing import BinaryIO, cast
 import pillow_heif
 from PIL import AvifImagePlugin, ExifTags, Image, TiffImagePlugin, WebPImagePlugin
 
-from reid_engine.confinement import Allowance, Overrun, confined_on
+from reid_engine.confinement import Allowance, NotTried, Overrun, confined_on
 from reid_engine.media.errors import Cause, MediaError
 from reid_engine.media.metering import Exhausted, MeteredFile
 
@@ -66,7 +66,7 @@ def opened(source: Path | BinaryIO) -> Iterator[tuple[BinaryIO, Image.Image]]:
             stack.enter_context(ONE_HUGE_PHOTO)
         try:
             yield file, _open(file, length, start)
-        except (MediaError, MemoryError):
+        except (MediaError, MemoryError, NotTried):
             raise
         except (Exhausted, Overrun) as error:
             raise MediaError(Cause.TOO_COMPLEX) from error

@@ -5,12 +5,11 @@ import os
 import signal
 import unicodedata
 from functools import partial
-from subprocess import CalledProcessError
 
 import pytest
 from PIL import Image
 
-from reid_engine.confinement import Allowance, Overrun, confined, confined_on
+from reid_engine.confinement import Allowance, NotTried, Overrun, confined, confined_on
 from tests.limits import pictures
 from tests.limits.caps import OverCap, capped
 from tests.limits.texts import accents
@@ -48,7 +47,7 @@ def test_confined_work_is_ended(work):
 
 
 def test_stopping_the_site_is_not_blamed_on_the_file():
-    with pytest.raises(CalledProcessError):
+    with pytest.raises(NotTried):
         confined(partial(signal.raise_signal, signal.SIGTERM), ALLOWANCE)
 
 

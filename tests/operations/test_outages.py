@@ -11,8 +11,11 @@ from django.db import OperationalError
 from django.test import Client
 from django.utils import timezone
 
+from reid_engine.media.photo import check_photo
 from tasks.running import Handler, run_next
+from tests.webapp.factories import photo_file
 from webapp.health.logs import JsonLines
+from webapp.health.outages import is_outage
 from webapp.jobs import queue
 from webapp.jobs.models import Job, JobKind, Priority
 from webapp.storage import bucket
@@ -84,3 +87,11 @@ def test_a_worker_that_is_stuck_on_a_file_dies():
     done = subprocess.run([sys.executable, "-c", stuck], capture_output=True, text=True)
     assert (done.stdout, done.returncode) == ("spared\n", 1)
     assert "Timeout" in done.stderr
+
+
+def test_a_photo_is_not_blamed_when_its_reader_cannot_start(monkeypatch):
+    monkeypatch.setattr("reid_engine.media.opening._USUAL_HEADER_READS", 0)
+    monkeypatch.setattr("psutil.Popen", raising(FULL))
+    with pytest.raises(OSError) as failure:
+        check_photo(photo_file().file)
+    assert is_outage(failure.value)
