@@ -95,3 +95,13 @@ def test_a_wrong_address_gets_one_line_without_its_password(
     with pytest.raises(StartError, match=rf"^[^\n]*{variable}[^\n]*$") as error:
         start_servers(Supervisor(print))
     assert "hunter2" not in str(error.value)
+
+
+def test_a_user_who_may_not_create_the_extensions_is_told_what_to_ask_for(servers, monkeypatch):
+    with psycopg.connect(database_url(), autocommit=True) as database:
+        database.execute("CREATE ROLE tenant LOGIN")
+        database.execute("CREATE DATABASE rented")
+    url = database_url().replace("homeward@", "tenant@").replace("/homeward?", "/rented?")
+    monkeypatch.setenv("DATABASE_URL", url)
+    with pytest.raises(StartError, match="CREATE EXTENSION vector"):
+        start_servers(Supervisor(print))
