@@ -76,6 +76,14 @@ def test_what_is_no_table_is_refused_and_a_table_can_be_discarded(api):
 def test_a_large_workbook_is_opened_by_a_job(api, monkeypatch):
     monkeypatch.setattr("webapp.imports.steps.MOST_OPENED_AT_ONCE", 0)
     book = workbook(Animals=[line.split(";") for line in (HEADER, *ROWS)])
+    monkeypatch.setattr(
+        "webapp.api.following.wait_until", lambda _, is_done, __: work() or is_done()
+    )
+    opened = api.post("imports/", form={"table": ContentFile(book, "a.xlsx")}, expect=201)
+    assert api.get(f"imports/{opened['id']}/preview/")["rows"] == 2
+    empty = ContentFile(workbook(Animals=[]), "a.xlsx")
+    assert "table" in faults(api.post("imports/", form={"table": empty}, expect=400))
+    monkeypatch.setattr("webapp.api.views.imports._OPENING_SECONDS", 0)
     sent = api.post("imports/", form={"table": ContentFile(book, "a.xlsx")}, expect=202)
     work()
     assert api.get(f"jobs/{sent['job']['id']}/")["state"] == "done"

@@ -1,11 +1,13 @@
 """A shelter's table: sent, checked, started and undone."""
 
+from functools import partial
 from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import QueryDict
 from django.shortcuts import get_object_or_404
+from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -22,9 +24,16 @@ from webapp.imports.models import Import
 from webapp.imports.previews import preview
 from webapp.imports.running import fail_if_lost
 
+# A worker opens a large workbook. The largest takes about a minute.
+_OPENING_SECONDS = 120
 IMPORT = {200: (ImportSerializer, "The import.")}
 _AT_WORK = {202: (shapes.ImportAtWorkSerializer, "A worker has it.")}
 _PREVIEW = {200: (shapes.PreviewSerializer, "What it would do.")}
+
+
+def _is_opened(table_import: Import) -> bool:
+    table_import.refresh_from_db()
+    return not table_import.is_working
 
 
 class OfImports(Endpoint):
@@ -59,7 +68,8 @@ class Imports(OfImports):
         """Send a table, or its address.
 
         Nothing is imported until you start it. Its mapping is that of the last table with the same
-        header, or else a guess. An address or a large workbook is opened by a job first.
+        header, or else a guess. An address is opened by a job first, and so is a workbook that is
+        not open after two minutes.
         """
         organisation = organisation_of(self.actor)
         pool = {"from_partner": True, "is_test": self.actor.is_test}
@@ -68,8 +78,13 @@ class Imports(OfImports):
                 begun = steps.begin(
                     organisation, None, self.body(shapes.TableSerializer)["table"], **pool
                 )
+            following.wait(0, partial(_is_opened, begun), _OPENING_SECONDS)
             if begun.is_working:
                 return self.at_work(begun)
+            if begun.state == Import.State.FAILED:
+                problem = begun.problem
+                steps.discard(begun)
+                raise ValidationError({"table": [problem]})
             return self.answer(ImportSerializer, begun, 201)
         with naming("url"):
             url = self.body(shapes.TableAddressSerializer)["url"]
