@@ -2,20 +2,24 @@
 
 import logging
 import subprocess
+import time
 from threading import Thread
+from typing import Any
 
+from celery import Task
+from celery.signals import task_postrun
 from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
 
 from tasks.app import app
 from tasks.packing import Packing
-from tasks.workers import catch_up, pools
+from tasks.workers import pools, work
 from webapp.accounts import codes
 from webapp.api import following
 from webapp.imports import schedules
 from webapp.imports import upkeep as imports
 from webapp.intake import batches
-from webapp.jobs import queue
+from webapp.jobs import measures, queue
 from webapp.jobs.models import Role
 from webapp.moderation import limits
 from webapp.partners import upkeep as partners
@@ -25,6 +29,8 @@ from webapp.shelters import invitations, stays
 
 logger = logging.getLogger(__name__)
 _packing = Packing()
+_followed = {"at": 0.0}
+_MOST_SECONDS_UNTENDED = 5
 
 
 @app.task(name="wake_for_due_jobs")
@@ -37,10 +43,25 @@ def wake_for_due_jobs() -> None:
 @app.task(name="tend_pools")
 def tend_pools() -> None:
     """Follows the change log, renews snapshots, and takes a step towards the next matcher."""
-    catch_up(str(tend_pools.request.hostname))
-    _packing.tend(pools())
+    _follow_changes(tend_pools)
     if pools().prepare_next():
         tend_pools.apply_async(queue="upkeep")
+
+
+@task_postrun.connect(sender=work)
+def _between_rankings(task: "Task[Any, None]", **_: Any) -> None:
+    """A backlog keeps the periodic tasks waiting, and these two cannot wait for its end."""
+    if time.monotonic() > _followed["at"] + _MOST_SECONDS_UNTENDED:
+        _follow_changes(task)
+        wake_for_due_jobs()
+
+
+def _follow_changes(task: "Task[Any, None]") -> None:
+    """Also while nobody searches, so that the next search has little of the log to read."""
+    _followed["at"] = time.monotonic()
+    if (position := pools().catch_up()) is not None:
+        measures.note_position(str(task.request.hostname), position)
+    _packing.tend(pools())
 
 
 @app.task(name="start_imports")

@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from tasks.app import app
 from tasks.running import Handler, run_next
-from webapp.jobs import broker, measures, queue
+from webapp.jobs import broker, queue
 from webapp.jobs.models import JobKind, Role
 from webapp.services.process import ready_file
 from webapp.storage import strays
@@ -86,12 +86,3 @@ def work(task: "Task[Any, None]", role_name: str) -> None:
     role, worker = Role(role_name), str(task.request.hostname)
     if run_next(worker, _handlers(role, worker)):
         queue.wake_for_due_jobs(role)
-        # Under load the periodic tasks wait, and the metrics would show a lag that is not there.
-        if role == Role.MATCH:
-            catch_up(worker)
-
-
-def catch_up(worker: str) -> None:
-    """Also while nobody searches, so that the next search has little of the log to read."""
-    if (position := pools().catch_up()) is not None:
-        measures.note_position(worker, position)

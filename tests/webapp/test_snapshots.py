@@ -1,5 +1,6 @@
 """A site that is large for these tests: more than three open reports."""
 
+import math
 import shutil
 
 import pytest
@@ -7,6 +8,7 @@ from django.db import connection
 
 from reid_engine.folders import data_dir
 from reid_engine.search.head import Head
+from tasks import upkeep, workers
 from tasks.packing import Packing
 from tests.harness.sites import wait_for
 from tests.webapp.factories import VERSION, make_report, run_match_worker
@@ -120,3 +122,14 @@ def test_a_damaged_snapshot_is_rebuilt_while_pgvector_answers(found, monkeypatch
     assert (meanwhile[0][0], pools.live().gallery) == (found[0].pk, None)
     wait_for(lambda: packing.tend(pools) or pools.live().gallery is not None, seconds=300)
     assert ranking(search, pools) == meanwhile
+
+
+def test_a_worker_that_only_ever_ranks_still_tends_its_snapshots(db, monkeypatch):
+    tended = []
+    monkeypatch.setattr(upkeep._packing, "tend", tended.append)
+    monkeypatch.setitem(upkeep._followed, "at", -math.inf)
+    monkeypatch.setattr(connection, "close", lambda: None)
+    monkeypatch.setattr(workers, "run_next", lambda *_: True)
+    for _ in range(2):
+        workers.work.apply(["match"], throw=True)
+    assert tended == [workers.pools()]
