@@ -34,6 +34,8 @@ def rename(apps: Apps, _editor: object) -> None:
                 record.written["external_id"] = _checksum(new)
             record.external_id = new
             record.save(update_fields=["external_id", "written"])
+            if record.report_id is None:
+                continue
             Stay.objects.filter(report=record.report_id, number=old).update(number=new)
             report = Report.objects.filter(pk=record.report_id, organisation=organisation)
             if report.filter(external_id=old).update(external_id=new):
