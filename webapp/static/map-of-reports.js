@@ -56,7 +56,9 @@ async function start() {
 
 function draw(map, each, isWhole) {
   const kind = each.lost === each.count ? "lost" : each.lost ? "both" : "found";
-  const marker = pin([each.y, each.x], compact.format(each.count) + (isWhole ? "" : "+"), kind, each.label).addTo(map);
+  // A pin has room for three characters.
+  const text = isWhole ? compact.format(each.count) : `${Math.min(each.count, 99)}+`;
+  const marker = pin([each.y, each.x], text, kind, each.label).addTo(map);
   marker.getElement().ariaLabel = each.label;
   return marker.on("click", () => choose(map, each)).on("keydown", ({ originalEvent }) => {
     if (!["Enter", " "].includes(originalEvent.key)) return;
